@@ -1,0 +1,58 @@
+PYTHON ?= python3
+CORPUS ?= ../shared/conformance
+BIN := .venv/bin
+INSTALLED := .venv/installed
+STUBS ?= libs
+
+.DEFAULT_GOAL := help
+.PHONY: help install run demo test lint format protos lock conformance playouts bench cluster chaos
+
+help: ## List these commands
+	@awk -F ':.*## ' '/^[a-z]+:.*## /{printf "  make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+install: $(INSTALLED) ## Install everything into .venv; the command is .venv/bin/mag18
+
+$(INSTALLED): pyproject.toml requirements.lock
+	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/python -m pip install --quiet --constraint requirements.lock uv; }
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements.lock
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --no-build-isolation --editable .
+	touch $@
+
+run: install ## Serve on this machine, keeping the data across restarts
+	@exec $(BIN)/mag18 serve
+
+demo: install ## Have bots play a whole game on a throwaway backend
+	@$(BIN)/mag18 demo
+
+test: install ## Run the tests
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+lint: install ## Check style, types, import arrows and protos
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint
+
+format: install ## Format the code and the protos
+	$(BIN)/ruff check --fix-only --quiet .
+	$(BIN)/ruff format --quiet .
+	$(BIN)/buf format --write
+
+protos: install ## Generate the Python stubs from protos/
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m grpc_tools.protoc -I protos \
+		--python_out=$(STUBS) --grpc_python_out=$(STUBS) --mypy_out=quiet:$(STUBS) --mypy_grpc_out=quiet:$(STUBS) \
+		protos/mag18_api/v1/*.proto
+
+lock: ## Pin the dependencies of pyproject.toml in requirements.lock
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--group dev pyproject.toml --output-file requirements.lock
+
+conformance: install ## Check the rules against every case under CORPUS=DIR
+	@$(BIN)/python -m tests.conformance $(CORPUS)
+
+playouts: install ## Play GAMES=2000 random games across all variants, checking the invariants
+	@$(BIN)/python -m tests.playouts $(or $(GAMES),2000)
+
+bench: install ## Measure the engine against its targets
+	@$(BIN)/python -m benchmarks $(CORPUS)

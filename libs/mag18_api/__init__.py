@@ -1,0 +1,1 @@
+"""The generated stubs, and the converter between them and the pure libraries."""

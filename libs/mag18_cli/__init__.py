@@ -1,0 +1,1 @@
+"""The `mag18` command."""

@@ -1,0 +1,1 @@
+"""A tournament's rules: entry, seating, scoring and standings."""

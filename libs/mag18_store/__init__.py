@@ -1,0 +1,1 @@
+"""Chained, signed logs on Redis Streams, with their feeds and consumers."""

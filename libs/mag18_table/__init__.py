@@ -1,0 +1,1 @@
+"""What surrounds a game: seats, consent, undo, clocks, referees, and who may do what."""

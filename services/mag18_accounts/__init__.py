@@ -1,0 +1,1 @@
+"""The accounts service: handles, passwords and tokens."""

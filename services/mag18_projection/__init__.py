@@ -1,0 +1,1 @@
+"""The projection service: views, lists, history and watches."""

@@ -1,0 +1,1 @@
+"""The routes service: it finds best runs and values proposed ones."""
