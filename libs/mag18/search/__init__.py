@@ -1,0 +1,1 @@
+"""Searches over the track: what a minor reaches, and its best run."""
