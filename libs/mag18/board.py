@@ -95,6 +95,11 @@ class Board:
         """The tile and rotation on each hex that has one."""
         return {hex: (face.tile, face.rotation) for hex, face in self.faces.items() if face.tile}
 
+    def tiles_left(self, tile: str) -> int:
+        """The pieces in the supply that can show this tile (rule 7.9)."""
+        piece = self.edition.pieces[tile]
+        return piece.count - sum([self._laid.count(face) for face in piece.faces])
+
     def stop(self, place: Place) -> Stop:
         return self.faces[place[0]].stops[place[1]]
 
@@ -122,6 +127,10 @@ class Board:
                 if moved := self.stations.get((hex, old)):
                     stations[hex, new] = stations.get((hex, new), ()) + moved
         return Board(self.edition, {**self.faces, hex: tile_face(tile, rotation)}, stations)
+
+    @cached_property
+    def _laid(self) -> list[str]:
+        return [face.tile for face in self.faces.values() if face.tile]
 
     @cached_property
     def _hash(self) -> int:

@@ -3,7 +3,7 @@
 `docs/components.md` explains each key. Money is in forints.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Annotated, Literal
 
@@ -90,7 +90,7 @@ class SupporterCard:
     id: Supporter
     name: str
     effect: str
-    discounts: dict[int, int] | None = None
+    discounts: dict[int, int] = field(default_factory=dict)
     amount: int = 0
     tile_colours: tuple[Colour, ...] = ()
     discount_percent: int = 0

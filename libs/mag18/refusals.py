@@ -27,6 +27,14 @@ class OptionsConflict(Refusal):
     other: Option
 
 
+@refusal(Kind.INVALID_ARGUMENT)
+class UnknownRulesVersion(Refusal):
+    """The game follows version {number} of the rules, and the latest that this program knows is {latest}."""
+
+    number: int
+    latest: int
+
+
 @refusal(rule="15.1")
 class GameIsOver(Refusal):
     """The game is over."""

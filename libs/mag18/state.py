@@ -105,6 +105,13 @@ class State:
         return self.edition.phases[self.phase]
 
     @property
+    def round_name(self) -> str:
+        """Such as "Draft", "SR 4" or "OR 4.2" (rule 1.4). At the end, the name of the last round played."""
+        if self.operating.number:
+            return f"OR {self.turn}.{self.operating.number}"
+        return f"SR {self.turn}" if self.turn > 1 else "Draft"
+
+    @property
     def seat(self) -> Seat:
         """The seat to act, where the step shows that there is one."""
         assert self.to_act is not None
