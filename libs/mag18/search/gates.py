@@ -31,3 +31,5 @@ def _number(edition: PrintedEdition) -> Gates:
 
 
 GATES = {name: _number(edition) for name, edition in BOX.editions.items()}
+BORDER_COUNT = max(max(gates.where) for gates in GATES.values()) // 2 + 1
+"""Every border's number is below this."""
