@@ -57,9 +57,9 @@ class Duty(NamedTuple):
         return self.train * (2 if self.plus else 1) + self.extended * SUPPORTERS[Supporter.MA].extra_towns
 
     @property
-    def fewest_stops(self) -> int:
-        """Rules 10.2 and 10.9."""
-        return self.train + 1 if self.plus else 2
+    def spare_stops(self) -> int:
+        """How many of them may go unused: a route has two at least, and a plus train's exceeds its number."""
+        return self.most_stops - (self.train + 1 if self.plus else 2)
 
     @property
     def may_idle(self) -> bool:
@@ -77,20 +77,20 @@ class Plan(NamedTuple):
     bonus: int
 
 
-def plans(terms: Terms, cars: frozenset[Major]) -> Iterator[Plan]:
-    """Every way to put all these cars to use (rule 10.9), with and without CIWL's bonus for each train."""
-    for plus, offboard in _uses(terms, cars):
-        mine = Major.SNW in cars
+def plans(terms: Terms) -> Iterator[Plan]:
+    """Every way to put all the rail cars to use (rule 10.9), with and without CIWL's bonus for each train."""
+    for plus, offboard in _uses(terms):
+        mine = Major.SNW in terms.cars
         bonus = offboard * terms.phase.offboard_bonus + mine * terms.phase.mine_bonus
         for duties in _share_out(terms.trains, terms.extended_train, plus, mine, offboard, terms.ciwl_bonus > 0):
             yield Plan(duties, bonus + terms.ciwl_bonus * [duty.offboards for duty in duties].count(2))
 
 
-def _uses(terms: Terms, cars: frozenset[Major]) -> list[tuple[bool, bool]]:
+def _uses(terms: Terms) -> list[tuple[bool, bool]]:
     """Whether there is a plus train, and whether there is an off-board bonus."""
-    if terms.plus_car is Major.RABA and Major.RABA in cars:
+    if terms.plus_car is Major.RABA and Major.RABA in terms.cars:
         return [(True, False), (False, True)]  # Rule 16.7: one or the other.
-    return [(Major.GC in cars, Major.RABA in cars)]
+    return [(Major.GC in terms.cars, Major.RABA in terms.cars)]
 
 
 @cache
