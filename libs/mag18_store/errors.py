@@ -1,0 +1,136 @@
+"""The store's refusals."""
+
+from mag18.refusal import Kind, Refusal, Refused, refusal
+
+
+class StoreFailure(Refused):
+    """A refusal that is Redis's fault and not the request's, so the same request may succeed later."""
+
+
+@refusal(Kind.UNAVAILABLE)
+class StoreUnavailable(Refusal):
+    """The database is not answering. Try again shortly, with the same request id."""
+
+
+@refusal(Kind.UNAVAILABLE)
+class NotReplicated(Refusal):
+    """The database could not confirm that a replica has this. Try again with the same request id."""
+
+
+@refusal(Kind.RESOURCE_EXHAUSTED)
+class StoreFull(Refusal):
+    """The database is out of memory. Try again later, with the same request id."""
+
+
+@refusal(Kind.RESOURCE_EXHAUSTED)
+class StoreOverloaded(Refusal):
+    """Too much is waiting for the database. Try again shortly, with the same request id."""
+
+
+@refusal(Kind.UNAVAILABLE)
+class CannotOpenStore(Refusal):
+    """Cannot use Redis: {cause}"""
+
+    cause: str
+
+
+@refusal()
+class PartitionsDiffer(Refusal):
+    """This Redis holds {stored} partitions, but {configured} are configured. The number cannot change."""
+
+    stored: int
+    configured: int
+
+
+@refusal(Kind.INVALID_ARGUMENT)
+class MalformedId(Refusal):
+    """An id is 1 to 64 letters, digits, hyphens and underscores."""
+
+
+@refusal(Kind.INVALID_ARGUMENT)
+class RequestIdTooLong(Refusal):
+    """A request id has at most {limit} characters."""
+
+    limit: int
+
+
+@refusal(Kind.INVALID_ARGUMENT)
+class RequestIdReused(Refusal):
+    """That request id was used for something else, at version {version}. Give each request its own id."""
+
+    version: int
+
+
+@refusal(Kind.INVALID_ARGUMENT)
+class RecordTooLarge(Refusal):
+    """That would store {size_bytes} bytes in one entry, and the limit is {limit_bytes}."""
+
+    size_bytes: int
+    limit_bytes: int
+
+
+@refusal(Kind.NOT_FOUND)
+class NoSuchLog(Refusal):
+    """There is no {log_kind} with the id {log_id}."""
+
+    log_kind: str
+    log_id: str
+
+
+@refusal(Kind.NOT_FOUND)
+class NoSuchVersion(Refusal):
+    """There is no version {version}; the latest is {latest_version}."""
+
+    version: int
+    latest_version: int
+
+
+@refusal(Kind.ALREADY_EXISTS)
+class LogExists(Refusal):
+    """There is already a {log_kind} with the id {log_id}."""
+
+    log_kind: str
+    log_id: str
+
+
+@refusal(Kind.ABORTED)
+class StaleVersion(Refusal):
+    """You expected version {expected_version}, but the latest is {latest_version}. Look again first."""
+
+    expected_version: int
+    latest_version: int
+
+
+@refusal(Kind.UNAVAILABLE)
+class LogBusy(Refusal):
+    """Other requests kept getting in first. Try again, with the same request id."""
+
+
+@refusal(Kind.RESOURCE_EXHAUSTED)
+class LogFull(Refusal):
+    """A {log_kind} holds at most {limit} entries."""
+
+    log_kind: str
+    limit: int
+
+
+@refusal(Kind.RESOURCE_EXHAUSTED)
+class QueueFull(Refusal):
+    """Too much work of this kind is waiting already. Try again later."""
+
+
+@refusal()
+class StoreNotEmpty(Refusal):
+    """This deployment already holds data, such as {key}. Restore only into an empty one."""
+
+    key: str
+
+
+@refusal(Kind.INVALID_ARGUMENT)
+class DamagedBackup(Refusal):
+    """This is not a whole, unaltered backup. Nothing was restored."""
+
+
+@refusal(Kind.UNAVAILABLE)
+class ShardsChanging(Refusal):
+    """Keys are moving between shards, so some could be missed. Try again when they have settled."""

@@ -1,0 +1,54 @@
+"""Ids, and how keys are spread over partitions."""
+
+import base64
+import hashlib
+import itertools
+import json
+import re
+
+from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
+
+from mag18.refusal import Refused
+from mag18_store.errors import MalformedId
+
+MAX_PARTITIONS = 1024
+
+_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_HASH_TAG = re.compile(r"[^{]*\{([^}]+)\}")
+
+
+def checked_id(text: str) -> str:
+    """The id, if it is safe as part of a key."""
+    if not _ID.fullmatch(text):
+        raise Refused(MalformedId())
+    return text
+
+
+def derive_id(kind: str, *parts: str) -> str:
+    """An id that depends only on its parts, so that a repeated request to create a thing meets itself.
+
+    >>> derive_id("game", "some account", "some request")
+    '5dfqj3gszwuwry32'
+    """
+    digest = hashlib.sha256(json.dumps([kind, *parts]).encode()).digest()
+    return base64.b32encode(digest[:10]).decode().lower()
+
+
+def hash_tag(key: str) -> str:
+    """The part of a key that picks its slot in a cluster."""
+    tagged = _HASH_TAG.match(key)
+    return tagged[1] if tagged else key
+
+
+def partition_tags(count: int) -> tuple[str, ...]:
+    """A hash tag for each partition, with slots evenly spaced so that equal shards get equal shares.
+
+    >>> partition_tags(2)
+    ('0.0', '1.0')
+    """
+
+    def tag(partition: int) -> str:
+        candidates = (f"{partition}.{attempt}" for attempt in itertools.count())
+        return next(c for c in candidates if key_slot(c.encode()) * count // REDIS_CLUSTER_HASH_SLOTS == partition)
+
+    return tuple(map(tag, range(count)))

@@ -1,0 +1,163 @@
+"""A deployment's Redis, be it one server or a cluster."""
+
+import asyncio
+import zlib
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from typing import Any, Self
+
+from redis import RedisError
+
+from mag18.refusal import Refused
+from mag18_store.client import Client, Script
+from mag18_store.errors import CannotOpenStore, PartitionsDiffer, ShardsChanging
+from mag18_store.keys import MAX_PARTITIONS, checked_id, partition_tags
+from mag18_store.lane import Argument, Command
+from mag18_store.topology import Topology
+
+PARTITIONS_KEY = "log:partitions"
+SCAN_PAGE_KEYS = 1000
+
+_TRANSACT = Script("""#!lua
+if ARGV[1] ~= '' and (redis.call('HGET', KEYS[1], ARGV[1]) or '') ~= ARGV[2] then return false end
+local replies, at = {}, 3
+while at <= #ARGV do
+  local length = tonumber(ARGV[at])
+  replies[#replies + 1] = redis.call(unpack(ARGV, at + 1, at + length))
+  at = at + length + 1
+end
+return replies
+""")
+
+
+class Store:
+    """Every reply that a store gives has been confirmed by `replicas_required` replicas of its shard.
+
+    `redis` has the ordinary commands, and `redis.run` runs a `Script`.
+    """
+
+    def __init__(self, topology: Topology, partitions: int, replicas_required: int) -> None:
+        self._topology = topology
+        self._tags = partition_tags(partitions)
+        self._unconfirmed = Client(topology, replicas_required=0)
+        self.partitions = range(partitions)
+        self.redis = Client(topology, replicas_required)
+
+    @classmethod
+    async def open(cls, url: str, partitions: int = 16, replicas_required: int = 0) -> Self:
+        """Connect to a redis://, rediss:// or unix:// URL: a lone server, or any nodes of a cluster."""
+        if not 1 <= partitions <= MAX_PARTITIONS:
+            raise Refused(CannotOpenStore(f"the number of partitions must be from 1 to {MAX_PARTITIONS}."))
+        try:
+            topology = Topology(url)
+            await topology.refresh()
+        except (RedisError, TimeoutError, TypeError, ValueError) as error:
+            raise Refused(CannotOpenStore(str(error) or "it did not answer in time.")) from error
+        store = cls(topology, partitions, replicas_required)
+        try:
+            await store._agree_on_partitions()
+        except BaseException:
+            await store.close()
+            raise
+        return store
+
+    async def close(self) -> None:
+        await self.redis.close()
+        await self._unconfirmed.close()
+        await self._topology.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    def partition_of(self, owner_id: str) -> int:
+        """The partition of a log, or of anything else with an id. A malformed id is refused."""
+        return zlib.crc32(checked_id(owner_id).encode()) % len(self.partitions)
+
+    def key(self, space: str, partition: int, name: str) -> str:
+        """A key in a partition. The space is "log", "view" or "side"."""
+        return f"{space}:{{{self._tags[partition]}}}:{name}"
+
+    def key_of(self, space: str, name: str, owner_id: str) -> str:
+        """The key of one thing, such as a game's view, in that thing's partition."""
+        return self.key(space, self.partition_of(owner_id), f"{name}:{owner_id}")
+
+    async def transact(
+        self, commands: Sequence[Command], *, only_if: tuple[str, str, bytes] | None = None
+    ) -> list[Any] | None:
+        """Run commands such as `("HSET", key, field, value)` as one, and give their raw replies.
+
+        The keys must share a hash tag. With `only_if=(key, field, value)`, do nothing and give None
+        unless that field of that hash has that value; an empty value stands for a missing field.
+        """
+        key, field, value = only_if or (str(commands[0][1]), "", b"")
+        arguments: list[Argument] = [field, value]
+        for command in commands:
+            arguments += (len(command), *command)
+        keys = list(dict.fromkeys([key, *(str(command[1]) for command in commands)]))
+        replies: list[Any] | None = await self.redis.run(_TRANSACT, keys, arguments)
+        return replies
+
+    async def ping(self) -> None:
+        """Raise `StoreFailure` unless every partition can be written to, with replication if required."""
+        keys = (self.key("view", partition, "touched") for partition in self.partitions)
+        await asyncio.gather(*(self.redis.set(key, "", ex=1) for key in keys))
+
+    async def warnings(self) -> list[str]:
+        """What in the servers' configuration could lose data."""
+        risks = {
+            b"maxmemory_policy:noeviction": "Redis may evict keys: set maxmemory-policy to noeviction.",
+            b"aof_enabled:1": "Redis keeps no append-only file: set appendonly to yes.",
+        }
+        reports = await self._ask_every_shard("INFO", "memory", "persistence")
+        return [risk for safe, risk in risks.items() if any(safe not in report for report in reports)]
+
+    async def scan(self, pattern: str) -> set[str]:
+        """Every key that matches, from every shard. This walks the whole database."""
+        layout = await self._settled_layout()
+        keys: set[str] = set()
+        for address in self._topology.primaries:
+            cursor = None
+            while cursor != b"0":
+                command = ("SCAN", cursor or 0, "MATCH", pattern, "COUNT", SCAN_PAGE_KEYS)
+                cursor, page = await self._unconfirmed.call_server(address, "", command)
+                keys.update(key.decode() for key in page)
+        if await self._settled_layout() != layout:
+            raise Refused(ShardsChanging())
+        return keys
+
+    def read_groups(self) -> list[Sequence[int]]:
+        """The partitions that one blocking read can cover: all together, or on a cluster each alone."""
+        return [[partition] for partition in self.partitions] if self._topology.is_cluster else [self.partitions]
+
+    @asynccontextmanager
+    async def blocking_client(self) -> AsyncIterator[Client]:
+        """A connection of the caller's own, for reads that block for up to 2 s. Replies are not confirmed."""
+        client = Client(self._topology, replicas_required=0)
+        try:
+            yield client
+        finally:
+            await client.close()
+
+    async def _agree_on_partitions(self) -> None:
+        configured = len(self.partitions)
+        stored = await self.redis.get(PARTITIONS_KEY)  # Read first, since a full Redis refuses any SET.
+        stored = stored or await self.redis.call(PARTITIONS_KEY, ("SET", PARTITIONS_KEY, configured, "NX", "GET"))
+        if stored and int(stored) != configured:
+            raise Refused(PartitionsDiffer(int(stored), configured))
+
+    async def _ask_every_shard(self, *command: Argument) -> list[Any]:
+        return [await self._unconfirmed.call_server(address, "", command) for address in self._topology.primaries]
+
+    async def _settled_layout(self) -> set[tuple[bytes, ...]]:
+        """Each primary's id and slots by its own account, provided that they are whole and at rest."""
+        if not self._topology.is_cluster:
+            return set()
+        reports = await self._ask_every_shard("CLUSTER", "NODES")
+        layout = set()
+        for report in reports:
+            node = next(line.split() for line in report.splitlines() if b"myself" in line)
+            layout.add((node[0], *node[8:]))
+        return layout

@@ -1,0 +1,36 @@
+import os
+from pathlib import Path
+
+import pytest
+from redis.asyncio import Redis
+
+from mag18_runtime.redis_server import embedded_redis
+from mag18_store import Store
+
+pytest.register_assert_rewrite("tests.support")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of recorded games and conformance cases that lies beside the repository."""
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not folder.is_dir():
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("needs ../shared, which is not part of the repository")
+    return folder
+
+
+@pytest.fixture(scope="session")
+async def redis_url(tmp_path_factory):
+    """A real server, shared by all the tests of one process."""
+    async with embedded_redis(tmp_path_factory.mktemp("redis")) as server:
+        yield server.url
+
+
+@pytest.fixture
+async def store(redis_url):
+    """A store on the server at `redis_url`, which is emptied first."""
+    async with Redis.from_url(redis_url) as redis:
+        await redis.flushall()
+    async with await Store.open(redis_url) as store:
+        yield store

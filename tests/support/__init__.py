@@ -1,0 +1,52 @@
+"""Helpers that any test may use."""
+
+import asyncio
+import inspect
+import socket
+import time
+from contextlib import ExitStack, asynccontextmanager, contextmanager
+
+import pytest
+
+from mag18.refusal import Refused
+
+
+async def eventually(check, timeout_s=60):
+    """Call `check`, plain or async, until it gives something true, and give that."""
+    deadline = time.monotonic() + timeout_s
+    while True:
+        result = check()
+        if result := (await result if inspect.isawaitable(result) else result):
+            return result
+        assert time.monotonic() < deadline, f"still {result!r} after {timeout_s} s"
+        await asyncio.sleep(0.01)
+
+
+@asynccontextmanager
+async def running(*coroutines):
+    """Run endless coroutines for the length of a block, and fail if one of them failed."""
+    tasks = [asyncio.create_task(coroutine) for coroutine in coroutines]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+        for task in tasks:
+            if not task.cancelled():
+                task.result()
+
+
+@contextmanager
+def refused(expected):
+    """The block must be refused with this very refusal or, given a class, with any of that class."""
+    with pytest.raises(Refused) as caught:
+        yield
+    refusal = caught.value.refusal
+    assert (type(refusal) if isinstance(expected, type) else refusal) == expected
+
+
+def free_ports(count):
+    with ExitStack() as stack:
+        servers = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
+        return [server.getsockname()[1] for server in servers]
