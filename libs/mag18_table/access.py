@@ -1,0 +1,42 @@
+"""Who may see a game, and in which role a caller acts."""
+
+from mag18.refusal import Refused
+from mag18_table.commands import Actor, Command, Intervene, NameReferee, Role
+from mag18_table.refusals import NoSuchGame, NotReferee, NotSeated
+from mag18_table.table import Table
+
+
+def members(table: Table) -> set[str]:
+    """The accounts that hold a seat or an invitation, the host, and the referees."""
+    seated = (account for chair in table.chairs for account in (chair.account_id, chair.invited))
+    return {*seated, table.host, *table.referees} - {""}
+
+
+def may_read(table: Table, account_id: str, is_admin: bool = False) -> bool:
+    """Anyone may watch a public game. A private one is for its members."""
+    return table.version > 0 and (not table.settings.private or is_admin or account_id in members(table))
+
+
+def check_read(table: Table, account_id: str, is_admin: bool = False) -> None:
+    """To a stranger, a private game is no different from one that does not exist."""
+    if not may_read(table, account_id, is_admin):
+        raise Refused(NoSuchGame(table.game_id))
+
+
+def check_chat(table: Table, account_id: str, is_admin: bool = False) -> None:
+    """Spectators may read the chat, but only members write in it."""
+    check_read(table, account_id, is_admin)
+    if not is_admin and account_id not in members(table):
+        raise Refused(NotSeated())
+
+
+def actor_for(table: Table, command: Command, account_id: str, is_admin: bool = False) -> Actor:
+    """The role in which an account sends a command to a game that exists. An admin may referee any game."""
+    check_read(table, account_id, is_admin)
+    if not isinstance(command, Intervene):
+        return Actor(Role.PLAYER, account_id)
+    if account_id in table.referees and not (is_admin and isinstance(command.act, NameReferee)):
+        return Actor(Role.REFEREE, account_id)
+    if is_admin:
+        return Actor(Role.ADMIN, account_id)
+    raise Refused(NotReferee())

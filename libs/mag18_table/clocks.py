@@ -1,0 +1,124 @@
+"""Clocks. One runs for each seat that the table is waiting for, if an account holds it."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+
+from mag18.refusal import Refused
+from mag18_table import commands, moving
+from mag18_table.events import ClockExpired, ClockSet, Event, HolidayTaken, MovePlayed, Outcome, ProposalClosed
+from mag18_table.occasion import Occasion
+from mag18_table.refusals import ClockHasNotExpired, NoClock, NoHolidayLeft, NothingToCredit, refuse_if
+from mag18_table.settings import (
+    LONGEST_TIME,
+    MOST_HOLIDAY_DAYS,
+    ExpiryPolicy,
+    LiveClock,
+    SlowClock,
+    check_range,
+    check_time,
+)
+from mag18_table.table import Chair, GameStatus, Table
+from mag18_table.waking import counted_between, when_counted
+
+_NOTHING = timedelta(0)
+
+
+def time_left(table: Table, chair: Chair, now: datetime) -> timedelta:
+    since = chair.clock.running_since
+    spent = counted_between(table.settings.clock, chair, since, now) if since else _NOTHING
+    return max(chair.clock.left - spent, _NOTHING)
+
+
+def deadline(table: Table, chair: Chair) -> datetime | None:
+    """When the seat's clock will run out, if it is running and has not been flagged."""
+    clock = chair.clock
+    if clock.running_since is None or clock.flagged:
+        return None
+    return when_counted(table.settings.clock, chair, clock.running_since, clock.left)
+
+
+def next_deadline(table: Table) -> datetime | None:
+    return min(filter(None, (deadline(table, chair) for chair in table.chairs)), default=None)
+
+
+def follow_play(before: Table, after: Table, events: Sequence[Event], now: datetime) -> Iterator[ClockSet]:
+    """Stop, start and top up the clocks as an entry's events require."""
+    clock, game = after.settings.clock, after.game
+    if clock is None or game is None or after.copying:
+        return
+    mover = next((event.seat for event in events if isinstance(event, MovePlayed)), None)
+    for chair in after.chairs:
+        was_running = chair.clock.running_since is not None
+        runs = chair.seat in after.waiting_for and bool(chair.account_id) and not chair.is_out
+        if before.game is None or before.copying:
+            yield ClockSet(chair.seat, clock.bank if isinstance(clock, LiveClock) else clock.limit, runs)
+        elif runs != was_running or (chair.seat == mover and chair.account_id):
+            left = time_left(after, chair, now)
+            if isinstance(clock, LiveClock):
+                left += clock.increment if chair.seat == mover else _NOTHING
+            elif chair.seat == mover or (was_running and chair.seat != game.to_act):
+                # The seat to act keeps what it has left through a pause or a proposal.
+                left = clock.limit
+            yield ClockSet(chair.seat, min(left, LONGEST_TIME), runs)
+
+
+def expire(occasion: Occasion, command: commands.ExpireClock) -> Iterator[Event]:
+    """An unanswered proposal fails. Otherwise the game's policy applies."""
+    table, policy = occasion.table, occasion.table.settings.on_expiry
+    due = next_deadline(table)
+    if due is None or occasion.now < due:
+        raise Refused(ClockHasNotExpired())
+    chair = next(chair for chair in table.chairs if deadline(table, chair) == due)
+    yield ClockExpired(chair.seat, flagged=policy is ExpiryPolicy.FLAG and not table.proposal)
+    if table.proposal:
+        yield ProposalClosed(Outcome.EXPIRED)
+    elif policy is ExpiryPolicy.NEUTRAL_MOVE:
+        yield from moving.impose(occasion)
+    elif policy is ExpiryPolicy.FORFEIT:
+        yield from moving.concede(occasion, chair, forfeited=True)
+
+
+def ran_during(table: Table, outage: commands.CreditOutage) -> list[Chair]:
+    """The seats whose clocks have been charged for some of an outage."""
+    return [
+        chair
+        for chair in table.chairs
+        if chair.clock.running_since and chair.clock.running_since < outage.until and not chair.clock.flagged
+    ]
+
+
+def credit_outage(occasion: Occasion, command: commands.CreditOutage) -> Iterator[Event]:
+    """A credited clock runs from now, so the same outage cannot be credited twice."""
+    table, chairs = occasion.table, ran_during(occasion.table, command)
+    if not chairs or not command.since < command.until <= occasion.now:
+        raise Refused(NothingToCredit())
+    for chair in chairs:
+        spent_since = counted_between(table.settings.clock, chair, command.until, occasion.now)
+        yield ClockSet(chair.seat, max(time_left(table, chair, command.since) - spent_since, _NOTHING), running=True)
+
+
+def take_holiday(occasion: Occasion, command: commands.TakeHoliday) -> Iterator[Event]:
+    """It begins at once, or when the holiday now being taken ends."""
+    table, now, chairs = occasion.table, occasion.now, occasion.own_chairs()
+    table.require(GameStatus.PLAYING)
+    refuse_if(check_range("number of days", command.days, 1, MOST_HOLIDAY_DAYS))
+    allowance = table.settings.clock.holiday_days if isinstance(table.settings.clock, SlowClock) else 0
+    for chair in chairs:
+        if command.days > (days_left := allowance - chair.clock.holiday_days_taken):
+            raise Refused(NoHolidayLeft(days_left))
+        yield _with_more_time(occasion, chair, _NOTHING)
+        yield HolidayTaken(
+            chair.seat, command.days, max(chair.clock.holiday_until or now, now) + timedelta(command.days)
+        )
+
+
+def add_time(occasion: Occasion, act: commands.AddTime) -> Iterator[Event]:
+    table = occasion.table
+    table.require(GameStatus.PLAYING)
+    refuse_if(check_time("time", act.time) if table.settings.clock else NoClock())
+    yield _with_more_time(occasion, table.chair(act.seat), act.time)
+
+
+def _with_more_time(occasion: Occasion, chair: Chair, more: timedelta) -> ClockSet:
+    left = min(time_left(occasion.table, chair, occasion.now) + more, LONGEST_TIME)
+    return ClockSet(chair.seat, left, running=chair.clock.running_since is not None)

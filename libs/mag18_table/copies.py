@@ -1,0 +1,34 @@
+"""Starting a table from a game played elsewhere: an import or a fork."""
+
+from dataclasses import replace
+
+from mag18.events import TrainsRan
+from mag18.game import Game, Played
+from mag18.moves import Move, RunBest
+from mag18.suggestions import run_of
+from mag18_table.commands import Command, CreateGame, Origin, PlayMove, SeatPlan, StartGame
+from mag18_table.settings import TableSettings
+
+
+def copy_commands(
+    game: Game, origin: Origin, settings: TableSettings, seats: tuple[SeatPlan, ...], hotseat: bool
+) -> list[Command]:
+    """The commands that lay the game down in a new log. Send them in the role `COPY`: each move is judged again."""
+    setup = game.state.setup
+    create = CreateGame(
+        players=setup.players,
+        settings=replace(settings, options=setup.options),
+        seats=seats or (SeatPlan(),),
+        hotseat=hotseat,
+        seed=setup.seed,
+        origin=origin,
+        rules_version=setup.rules_version,
+    )
+    return [create, StartGame(), *(PlayMove(_spelt_out(played)) for played in game.history)]
+
+
+def _spelt_out(played: Played) -> Move:
+    """A best run is copied as its routes, so that nothing is searched for again."""
+    if isinstance(played.move, RunBest):
+        return next(run_of(event.routes) for event in played.events if isinstance(event, TrainsRan))
+    return played.move

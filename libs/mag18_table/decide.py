@@ -1,0 +1,60 @@
+"""`decide` judges a command: who may send it, and what it causes."""
+
+from collections.abc import Callable, Iterable, Mapping
+from datetime import datetime
+from typing import Any
+
+from mag18.refusal import Refused
+from mag18_table import clocks, commands, playing, proposals, referees, seating
+from mag18_table.commands import Actor, Command, Role
+from mag18_table.events import Event, GameRecord
+from mag18_table.evolve import evolve
+from mag18_table.occasion import BestRun, Occasion, search_here
+from mag18_table.refusals import NoSuchGame, WrongRole
+from mag18_table.table import Table
+
+_PLAYER = (Role.PLAYER,)
+_FOUNDER = (Role.PLAYER, Role.COPY, Role.TOURNAMENT)
+
+COMMANDS: Mapping[type, tuple[tuple[Role, ...], Callable[[Occasion, Any], Iterable[Event]]]] = {
+    commands.CreateGame: (_FOUNDER, seating.create),
+    commands.JoinGame: (_PLAYER, seating.join),
+    commands.LeaveGame: (_PLAYER, seating.leave),
+    commands.InvitePlayer: (_PLAYER, seating.invite),
+    commands.StartGame: (_FOUNDER, seating.start),
+    commands.CancelGame: (_PLAYER, seating.cancel),
+    commands.PlayMove: ((Role.PLAYER, Role.BOT, Role.STANDING_ORDER, Role.COPY), playing.play),
+    commands.PlayNeutralMove: ((Role.NEUTRAL,), playing.play_neutral_move),
+    commands.Resign: (_PLAYER, playing.resign),
+    commands.RequestUndo: (_PLAYER, proposals.request_undo),
+    commands.ProposePause: (_PLAYER, proposals.propose_pause),
+    commands.ResumeGame: (_PLAYER, proposals.resume),
+    commands.AnswerProposal: ((Role.PLAYER, Role.BOT), proposals.answer),
+    commands.WithdrawProposal: (_PLAYER, proposals.withdraw),
+    commands.TakeHoliday: (_PLAYER, clocks.take_holiday),
+    commands.ExpireClock: ((Role.CLOCK,), clocks.expire),
+    commands.CreditOutage: ((Role.CLOCK,), clocks.credit_outage),
+    commands.Intervene: ((Role.REFEREE, Role.ADMIN, Role.TOURNAMENT), referees.intervene),
+}
+"""The roles in which each command may be sent, and its rule."""
+
+
+def decide(table: Table, command: Command, actor: Actor, now: datetime, best_run: BestRun = search_here) -> GameRecord:
+    """The record to store for a command, or `Refused`. `now` is in UTC, exactly as it will be stored."""
+    roles, rule = COMMANDS[command.__class__]
+    if not table.version and not isinstance(command, commands.CreateGame):
+        raise Refused(NoSuchGame(table.game_id))
+    if actor.role not in roles or not _role_exists(table, actor.role):
+        raise Refused(WrongRole(actor.role))
+    record = GameRecord(actor.role, command, tuple(rule(Occasion(table, actor, now, best_run), command)))
+    if table.settings.clock is None:
+        return record
+    clock_events = clocks.follow_play(table, evolve(table, record, now), record.events, now)
+    return GameRecord(actor.role, command, (*record.events, *clock_events))
+
+
+def _role_exists(table: Table, role: Role) -> bool:
+    """Moves are copied only at the very start of a log, and a tournament has a say only in its own games."""
+    if role is Role.TOURNAMENT:
+        return not table.version or bool(table.created.origin.tournament_id)
+    return role is not Role.COPY or table.copying

@@ -1,0 +1,93 @@
+"""`evolve` folds one entry into a table, and consults no rule."""
+
+from datetime import datetime
+from typing import Any, assert_never, get_args
+
+from mag18 import events as rules
+from mag18.frozen import replace
+from mag18.game import Game
+from mag18.words import Seat
+from mag18_table import events as ev
+from mag18_table.commands import Role
+from mag18_table.table import Chair, Table
+
+_TABLE_EVENTS = frozenset(get_args(ev.TableEvent))
+
+
+def evolve(table: Table, record: ev.GameRecord, time: datetime) -> Table:
+    copying = table.copying and record.role is Role.COPY
+    table = replace(table, timeline=table.timeline.extended(), updated_at=time, copying=copying)
+    own: list[Any] = []
+    caused: list[Any] = []
+    for event in record.events:
+        (own if event.__class__ in _TABLE_EVENTS else caused).append(event)
+    for event in own:
+        table = _apply(table, event, tuple(caused), time)
+    return table
+
+
+def _apply(table: Table, event: ev.TableEvent, caused: tuple[rules.Event, ...], time: datetime) -> Table:
+    match event:
+        case ev.MovePlayed():
+            game = table.started_game().remember(event.move, caused)
+            timeline = table.timeline.with_move((event.seat, *event.also_for))
+            return replace(table, game=game, timeline=timeline, proposers=())
+        case ev.ClockSet():
+            clock, since = table.chair(event.seat).clock, time if event.running else None
+            flagged = clock.flagged and not event.left
+            return _with_clock(table, event.seat, left=event.left, running_since=since, flagged=flagged)
+        case ev.GameCreated():
+            chairs = tuple(Chair(Seat(seat)) for seat in range(1, event.players + 1))
+            return replace(table, created=event, created_at=time, host=event.host, chairs=chairs)
+        case ev.RefereeNamed():
+            return replace(table, referees=(*table.referees, event.account_id))
+        case ev.PlayerInvited():
+            return _with_chair(table, event.seat, invited=event.account_id)
+        case ev.SeatTaken():
+            holder = {"account_id": event.account_id, "bot": event.bot, "time_zone": event.time_zone}
+            return _with_chair(table, event.seat, invited="", **holder)
+        case ev.SeatEmptied():
+            host = "" if event.replaced and event.account_id == table.host else table.host
+            return _with(replace(table, host=host), Chair(event.seat, clock=table.chair(event.seat).clock))
+        case ev.GameCancelled():
+            return replace(table, cancelled=True)
+        case ev.GameStarted():
+            chairs = tuple(replace(table.chair(old), seat=Seat(new)) for new, old in enumerate(event.seating, 1))
+            return replace(table, chairs=chairs, game=Game.from_opening(caused))
+        case ev.ProposalMade():
+            return replace(table, proposal=event.proposal, proposers=(*table.proposers, event.proposal.seat))
+        case ev.ProposalAnswered():
+            assert table.proposal is not None
+            proposal = table.proposal
+            waiting_for = tuple(seat for seat in proposal.waiting_for if seat != event.seat)
+            answered = ev.Proposal(proposal.kind, proposal.seat, waiting_for, proposal.move, proposal.to_version)
+            return replace(table, proposal=answered)
+        case ev.ProposalClosed():
+            return replace(table, proposal=None)
+        case ev.MovesUndone():
+            game = table.started_game().rewind(event.moves_kept)
+            return replace(table, game=game, timeline=table.timeline.with_undo(event.to_version), proposers=())
+        case ev.SeatConceded():
+            return _with_chair(table, event.seat, resigned=not event.forfeited, forfeited=event.forfeited)
+        case ev.GamePaused():
+            return replace(table, pause=event)
+        case ev.GameResumed():
+            return replace(table, pause=None)
+        case ev.ClockExpired():
+            return _with_clock(table, event.seat, flagged=event.flagged)
+        case ev.HolidayTaken():
+            days = table.chair(event.seat).clock.holiday_days_taken + event.days
+            return _with_clock(table, event.seat, holiday_days_taken=days, holiday_until=event.until)
+    assert_never(event)
+
+
+def _with(table: Table, changed: Chair) -> Table:
+    return replace(table, chairs=tuple([changed if chair.seat == changed.seat else chair for chair in table.chairs]))
+
+
+def _with_chair(table: Table, seat: Seat, **changes: Any) -> Table:
+    return _with(table, replace(table.chair(seat), **changes))
+
+
+def _with_clock(table: Table, seat: Seat, **changes: Any) -> Table:
+    return _with_chair(table, seat, clock=replace(table.chair(seat).clock, **changes))

@@ -1,0 +1,60 @@
+"""Who may move for the seat to act, and resigning."""
+
+from collections.abc import Iterator
+
+from mag18.bots import neutral_move
+from mag18.moves import BuyRailCar, BuyShare, BuyTrainFromMinor, EndGame, Move, Pass, RunBest
+from mag18.refusal import Refused
+from mag18_table import commands, moving, proposals
+from mag18_table.commands import Role
+from mag18_table.events import Event, ProposalKind
+from mag18_table.occasion import Occasion
+from mag18_table.refusals import NotYourSeat, NotYourTurn, SeatIsOut, SeatNotNamed, WrongRole, refuse_if
+from mag18_table.table import Chair
+
+ORDERED_MOVES = (Pass, BuyShare, BuyRailCar, RunBest)
+"""All that a standing order may do."""
+
+
+def play(occasion: Occasion, command: commands.PlayMove) -> Iterator[Event]:
+    table, move, role = occasion.table, command.move, occasion.actor.role
+    if role is Role.COPY:
+        refuse_if(table.started_game().refusal(move))
+        return moving.make(occasion, move, moving.parties_to(table, move))
+    if role is Role.PLAYER and isinstance(move, EndGame):
+        return proposals.vote(occasion, ProposalKind.END, move)
+    chair = _entitled_chair(occasion, move)
+    proposals.check_play_is_open(table)
+    if not isinstance(move, BuyTrainFromMinor):
+        return moving.make(occasion, move)
+    refuse_if(table.started_game().refusal(move))
+    sellers = moving.parties_to(table, move)
+    refuse_if(next((SeatIsOut(seller) for seller in sellers if table.chair(seller).is_out), None))
+    return proposals.propose(occasion, ProposalKind.TRAIN, chair.seat, sellers, move)
+
+
+def _entitled_chair(occasion: Occasion, move: Move) -> Chair:
+    """Only the holder of the acting seat may move: in person, by a standing order, or as its bot."""
+    role = occasion.actor.role
+    own = [] if role is Role.BOT else occasion.own_chairs()
+    chair = moving.acting_chair(occasion.table)
+    if not (chair.bot and not chair.is_out if role is Role.BOT else any(chair is mine for mine in own)):
+        raise Refused(NotYourTurn(chair.seat))
+    if isinstance(move, EndGame) or (role is Role.STANDING_ORDER and not isinstance(move, ORDERED_MOVES)):
+        raise Refused(WrongRole(role))
+    return chair
+
+
+def play_neutral_move(occasion: Occasion, command: commands.PlayNeutralMove) -> Iterator[Event]:
+    table = occasion.table
+    proposals.check_play_is_open(table)
+    if not (chair := moving.acting_chair(table)).is_out:
+        raise Refused(NotYourTurn(chair.seat))
+    return moving.make(occasion, neutral_move(table.started_game()))
+
+
+def resign(occasion: Occasion, command: commands.Resign) -> Iterator[Event]:
+    chairs = [chair for chair in occasion.own_chairs() if command.seat in (None, chair.seat)]
+    if len(chairs) != 1:
+        raise Refused(SeatNotNamed() if command.seat is None else NotYourSeat(command.seat))
+    return moving.concede(occasion, chairs[0], forfeited=False)

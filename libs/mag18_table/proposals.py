@@ -1,0 +1,138 @@
+"""Consent: an offer for another player's train, and votes to undo, to end or to pause."""
+
+from collections.abc import Iterable, Iterator
+
+from mag18.moves import Move
+from mag18.refusal import Refused
+from mag18.words import Seat
+from mag18_table import commands, events, moving
+from mag18_table.commands import Role
+from mag18_table.events import Event, Outcome, Proposal, ProposalKind
+from mag18_table.occasion import Occasion
+from mag18_table.refusals import (
+    GameIsNotPaused,
+    GameIsPaused,
+    NoProposal,
+    NotAsked,
+    NotReferee,
+    NotYourProposal,
+    OthersHaveDecided,
+    ProposalIsOpen,
+    SeatIsEmpty,
+    TooManyProposals,
+    UndoIsOff,
+)
+from mag18_table.settings import UndoPolicy
+from mag18_table.table import GameStatus, Table
+
+MOST_PROPOSALS_BETWEEN_MOVES = 5
+"""For each seat. A proposal holds up play and runs other players' clocks."""
+
+
+def check_play_is_open(table: Table) -> None:
+    table.require(GameStatus.PLAYING)
+    if table.pause:
+        raise Refused(GameIsPaused())
+    if table.proposal:
+        raise Refused(ProposalIsOpen(table.proposal.waiting_for))
+
+
+def propose(
+    occasion: Occasion,
+    kind: ProposalKind,
+    seat: Seat,
+    concerned: Iterable[Seat],
+    move: Move | None = None,
+    to_version: int | None = None,
+) -> Iterator[Event]:
+    """Ask the seats concerned. If they are all the proposer's own, or out of the game, it is done at once."""
+    table = occasion.table
+    proposal = Proposal(kind, seat, _others(table, seat, concerned), move, to_version)
+    if not proposal.waiting_for:
+        yield from _carry_out(occasion, proposal)
+        return
+    for asked in proposal.waiting_for:
+        if table.chair(asked).is_empty:
+            raise Refused(SeatIsEmpty(asked))
+    if table.proposers.count(seat) >= MOST_PROPOSALS_BETWEEN_MOVES:
+        raise Refused(TooManyProposals(MOST_PROPOSALS_BETWEEN_MOVES))
+    yield events.ProposalMade(proposal)
+
+
+def _others(table: Table, seat: Seat, concerned: Iterable[Seat]) -> tuple[Seat, ...]:
+    own = {seat, *(chair.seat for chair in table.chairs_of(table.chair(seat).account_id))}
+    return tuple(sorted(other for other in set(concerned) - own if not table.chair(other).is_out))
+
+
+def _carry_out(occasion: Occasion, proposal: Proposal) -> Iterator[Event]:
+    table = occasion.table
+    if proposal.to_version is not None:
+        yield moving.undo_to(table, proposal.to_version)
+    elif proposal.move is not None:
+        yield from moving.make(occasion, proposal.move, moving.parties_to(table, proposal.move))
+    else:
+        yield events.GamePaused(by_referee=False)
+
+
+def vote(occasion: Occasion, kind: ProposalKind, move: Move | None = None) -> Iterator[Event]:
+    """Ending the game or pausing it needs everyone."""
+    seat = occasion.own_chairs()[0].seat
+    check_play_is_open(occasion.table)
+    yield from propose(occasion, kind, seat, (chair.seat for chair in occasion.table.chairs), move)
+
+
+def propose_pause(occasion: Occasion, command: commands.ProposePause) -> Iterator[Event]:
+    return vote(occasion, ProposalKind.PAUSE)
+
+
+def resume(occasion: Occasion, command: commands.ResumeGame) -> Iterator[Event]:
+    """A pause lasts only while everyone agrees, so any player may end it."""
+    occasion.own_chairs()
+    if occasion.table.pause is None:
+        raise Refused(GameIsNotPaused())
+    if occasion.table.pause.by_referee:
+        raise Refused(NotReferee())
+    yield events.GameResumed()
+
+
+def request_undo(occasion: Occasion, command: commands.RequestUndo) -> Iterator[Event]:
+    table, seat = occasion.table, occasion.own_chairs()[0].seat
+    if table.settings.undo is UndoPolicy.OFF:
+        raise Refused(UndoIsOff())
+    check_play_is_open(table)
+    moving.undo_to(table, command.to_version)
+    deciders = _others(table, seat, table.timeline.deciders_after(command.to_version))
+    if deciders and table.settings.undo is UndoPolicy.FREE:
+        raise Refused(OthersHaveDecided(deciders))
+    yield from propose(occasion, ProposalKind.UNDO, seat, deciders, to_version=command.to_version)
+
+
+def answer(occasion: Occasion, command: commands.AnswerProposal) -> Iterator[Event]:
+    """An account answers for all its seats, and a bot for the first bot's seat that is asked. One no is enough."""
+    table = occasion.table
+    is_bot = occasion.actor.role is Role.BOT
+    chairs = [chair for chair in table.chairs if chair.bot] if is_bot else occasion.own_chairs()
+    proposal = _open_proposal(table)
+    seats = [chair.seat for chair in chairs if chair.seat in proposal.waiting_for][: 1 if is_bot else None]
+    if not seats:
+        raise Refused(NotAsked())
+    yield from (events.ProposalAnswered(seat, command.accept) for seat in seats)
+    if not command.accept:
+        yield events.ProposalClosed(Outcome.DECLINED)
+    elif len(seats) == len(proposal.waiting_for):
+        yield events.ProposalClosed(Outcome.ACCEPTED)
+        yield from _carry_out(occasion, proposal)
+
+
+def withdraw(occasion: Occasion, command: commands.WithdrawProposal) -> Iterator[Event]:
+    seats = [chair.seat for chair in occasion.own_chairs()]
+    proposal = _open_proposal(occasion.table)
+    if proposal.seat not in seats:
+        raise Refused(NotYourProposal(proposal.seat))
+    yield events.ProposalClosed(Outcome.WITHDRAWN)
+
+
+def _open_proposal(table: Table) -> Proposal:
+    if table.proposal is None:
+        raise Refused(NoProposal())
+    return table.proposal

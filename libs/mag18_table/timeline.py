@@ -1,0 +1,49 @@
+"""Which versions of a log hold a move that still stands, and whose decision it was."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from mag18.words import Seat
+
+_NO_MOVE, _UNDONE = 0, 1
+
+
+@dataclass(frozen=True, slots=True)
+class Timeline:
+    """One byte a version, since thousands of tables are kept in memory. A move has a bit for each seat it binds."""
+
+    marks: bytes = b""
+    last_undo_version: int = 0
+
+    @property
+    def version(self) -> int:
+        return len(self.marks)
+
+    def extended(self) -> "Timeline":
+        return Timeline(self.marks + bytes((_NO_MOVE,)), self.last_undo_version)
+
+    def with_move(self, seats: Iterable[Seat]) -> "Timeline":
+        """The latest version holds a move that binds these seats."""
+        return Timeline(self.marks[:-1] + bytes((sum({1 << seat for seat in seats}),)), self.last_undo_version)
+
+    def with_undo(self, to_version: int) -> "Timeline":
+        """The latest version takes back every move after `to_version`."""
+        undone = len(self.marks[to_version:-1].lstrip(bytes((_NO_MOVE,))))
+        kept = self.marks[: self.version - 1 - undone]
+        return Timeline(kept + bytes([_UNDONE] * undone + [_NO_MOVE]), self.version)
+
+    def is_undone(self, version: int) -> bool:
+        """Whether the position at this version has been taken back, and with it any move made there."""
+        return version > 0 and self.marks[version - 1] == _UNDONE
+
+    def moves_up_to(self, version: int) -> int:
+        marks = self.marks[:version]
+        return len(marks) - marks.count(_NO_MOVE) - marks.count(_UNDONE)
+
+    def move_versions(self) -> list[int]:
+        """The version of each move that stands, oldest first."""
+        return [version for version, mark in enumerate(self.marks, 1) if mark > _UNDONE]
+
+    def deciders_after(self, version: int) -> set[Seat]:
+        """The seats bound by the moves that stand after this version."""
+        return {Seat(seat) for mark in set(self.marks[version:]) for seat in range(1, 8) if mark >> seat & 1}
