@@ -1,0 +1,111 @@
+"""Judging a command: who sent it, what it does, and what follows by itself."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import assert_never
+
+from mag18.refusal import Refused
+from mag18_competition import commands as c
+from mag18_competition import entry, games, limits, mishaps, rounds
+from mag18_competition import events as e
+from mag18_competition import refusals as no
+from mag18_competition.evolution import fold
+from mag18_competition.roles import Actor, has_role, role_needed
+from mag18_competition.state import Tournament
+
+# Results arrive late and are corrected after the end. A claim then still gives the right to export.
+ALLOWED_AFTER_THE_END = (
+    c.RecordTableResult
+    | c.EnterTableScores
+    | c.PenaliseEntrant
+    | c.ClaimEntry
+    | c.ReissueEntryCode
+    | c.FireTournamentDeadline
+)
+
+
+def decide(state: Tournament | None, command: c.Command, actor: Actor, now: datetime) -> tuple[e.Event, ...]:
+    """The command's events, the automatic ones included, or else raise `Refused`.
+
+    A command that has nothing left to do, such as a result heard twice, gives no events.
+    """
+    if state is None and not isinstance(command, c.CreateTournament):
+        raise Refused(no.NoSuchTournament())
+    role = role_needed(state, command, actor)
+    if not has_role(state, actor, role):
+        raise Refused(no.TournamentRoleNeeded(role))
+    account_id = actor.account_id or ""
+    if state is None:
+        assert isinstance(command, c.CreateTournament)
+        return (_create(command, account_id),)
+    if state.is_over and not isinstance(command, ALLOWED_AFTER_THE_END):
+        raise Refused(no.TournamentOver())
+    if hasattr(command, "reason") and not isinstance(command, c.EnterPlayers):
+        limits.check_reason(command.reason)
+    events = tuple(_act(state, command, account_id, now))
+    return (*events, *_consequences(state, fold(state, events), now))
+
+
+def _create(command: c.CreateTournament, organiser: str) -> e.TournamentCreated:
+    limits.check_number("rules version", command.rules_version, 1, c.RULES_VERSION)
+    limits.check_number("seed", command.seed, 0, limits.MAX_SEED)
+    limits.check_settings(command.settings)
+    limits.check_referees(command.referees)
+    return e.TournamentCreated(organiser=organiser, **vars(command))
+
+
+def _act(state: Tournament, command: c.Command, account_id: str, now: datetime) -> Iterator[e.Event]:
+    match command:
+        case c.CreateTournament():
+            raise Refused(no.TournamentExists())
+        case c.EnterPlayers():
+            return entry.enter(state, command)
+        case c.RegisterEntrant():
+            return entry.register(state, command, account_id)
+        case c.ClaimEntry():
+            return entry.claim(state, command, account_id)
+        case c.ReissueEntryCode():
+            return entry.reissue(state, command)
+        case c.CheckInEntrant():
+            return entry.check_in(state, command)
+        case c.WithdrawEntrant():
+            return mishaps.withdraw(state, command)
+        case c.ReinstateEntrant():
+            return mishaps.reinstate(state, command)
+        case c.RecordNoShow():
+            return mishaps.record_no_show(state, command)
+        case c.SubstituteEntrant():
+            return mishaps.substitute(state, command)
+        case c.PenaliseEntrant():
+            return mishaps.penalise(state, command)
+        case c.AdvanceTournament():
+            return rounds.advance(state, now)
+        case c.SetRoundDeadline():
+            return rounds.set_deadline(state, command, now)
+        case c.FireTournamentDeadline():
+            return rounds.fire_deadline(state, now)
+        case c.AbandonTournament():
+            return rounds.abandon(state, command)
+        case c.CallTableTime():
+            return games.call_time(state, command)
+        case c.RecordTableResult():
+            return games.record_result(state, command)
+        case c.EnterTableScores():
+            return games.enter_scores(state, command)
+        case c.SetTournamentReferees():
+            limits.check_referees(command.referees)
+            return iter([e.TournamentRefereesSet(command.referees, command.reason)])
+    assert_never(command)
+
+
+def _consequences(before: Tournament, after: Tournament, now: datetime) -> Iterator[e.Event]:
+    """Tables that are ready begin, and the result that ends a round brings on the next."""
+    if after.is_over:
+        return
+    begun = list(games.begin_games(after))
+    yield from begun
+    after = fold(after, begun)
+    if before.unsettled_tables and not after.unsettled_tables and not after.settings.manual_rounds:
+        advanced = rounds.advance_unasked(after, now)
+        yield from advanced
+        yield from games.begin_games(fold(after, advanced))

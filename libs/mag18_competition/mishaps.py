@@ -1,0 +1,88 @@
+"""Players who leave, stay away, are replaced or are penalised."""
+
+from collections.abc import Iterator
+
+from mag18.refusal import Refused
+from mag18_competition import commands as c
+from mag18_competition import events as e
+from mag18_competition import limits
+from mag18_competition import refusals as no
+from mag18_competition.entry import active_entrant
+from mag18_competition.state import Entrant, RoundTable, RoundTableStatus, Tournament
+
+Seat = tuple[RoundTable, int]
+
+
+def withdraw(state: Tournament, command: c.WithdrawEntrant) -> Iterator[e.Event]:
+    active_entrant(state, command.entrant)
+    yield e.EntrantWithdrew(command.entrant, command.reason)
+    yield from _leave(state, _open_seats(state, command.entrant), command.entrant, command.reason)
+
+
+def reinstate(state: Tournament, command: c.ReinstateEntrant) -> Iterator[e.Event]:
+    if not state.entrant(command.entrant).withdrawn:
+        raise Refused(no.EntrantHasNotWithdrawn(command.entrant))
+    yield e.EntrantReinstated(command.entrant, command.reason)
+
+
+def record_no_show(state: Tournament, command: c.RecordNoShow) -> Iterator[e.Event]:
+    seats = _seats_to_give_up(state, command.entrant)
+    yield e.NoShowRecorded(len(state.rounds), command.entrant, command.reason)
+    yield from _leave(state, seats, command.entrant, command.reason)
+
+
+def substitute(state: Tournament, command: c.SubstituteEntrant) -> Iterator[e.Event]:
+    seats = _seats_to_give_up(state, command.entrant)
+    joiner = _alternate(state) if command.substitute is None else active_entrant(state, command.substitute)
+    if joiner is None:
+        raise Refused(no.NoAlternateLeft())
+    if any(joiner.number in table.entrants for table in state.rounds[-1].tables):
+        raise Refused(no.SubstituteIsSeated(joiner.number))
+    for table, seat in seats:
+        if table.has_game and not joiner.account_id:
+            raise Refused(no.EntryUnclaimed(joiner.number))
+        yield _reassigned(table, seat, joiner, command.reason)
+
+
+def penalise(state: Tournament, command: c.PenaliseEntrant) -> Iterator[e.Event]:
+    state.entrant(command.entrant)
+    limits.check_number("penalty", command.points, -limits.MAX_POINTS, limits.MAX_POINTS)
+    yield e.EntrantPenalised(command.entrant, command.points, command.reason)
+
+
+def _leave(state: Tournament, seats: list[Seat], entrant: int, reason: str) -> Iterator[e.Event]:
+    """A game in play is forfeited. One that has not begun takes an alternate, or goes on one short."""
+    for table, seat in seats:
+        if table.has_game:
+            yield e.TableSeatForfeited(table.round, table.number, seat, entrant, reason)
+        elif alternate := _alternate(state):
+            yield _reassigned(table, seat, alternate, reason)
+        else:
+            yield e.TableSeatVacated(table.round, table.number, seat, entrant, reason)
+
+
+def _reassigned(table: RoundTable, seat: int, joiner: Entrant, reason: str) -> e.TableSeatReassigned:
+    leaver, account_id = table.entrants[seat - 1], joiner.account_id if table.has_game else None
+    return e.TableSeatReassigned(table.round, table.number, seat, leaver, joiner.number, account_id, reason)
+
+
+def _alternate(state: Tournament) -> Entrant | None:
+    alternates = map(state.entrant, state.rounds[-1].alternates)
+    return next((entrant for entrant in alternates if not entrant.withdrawn), None)
+
+
+def _open_seats(state: Tournament, entrant: int) -> list[Seat]:
+    return [
+        (table, seat)
+        for table in state.unsettled_tables
+        if table.status is not RoundTableStatus.TIME_CALLED
+        for seat, player in enumerate(table.entrants, 1)
+        if player == entrant and seat not in table.forfeited_seats
+    ]
+
+
+def _seats_to_give_up(state: Tournament, entrant: int) -> list[Seat]:
+    seats = _open_seats(state, state.entrant(entrant).number)
+    if not seats:
+        raise Refused(no.EntrantNotPlaying(entrant))
+    return seats

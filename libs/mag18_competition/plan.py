@@ -1,0 +1,30 @@
+"""A tournament's seating, as far as it can be known before any game is played."""
+
+from collections.abc import Sequence
+
+from mag18.refusal import Refused
+from mag18_competition import limits
+from mag18_competition.commands import RULES_VERSION
+from mag18_competition.draw import draw_round
+from mag18_competition.events import RoundSeated, TournamentStage
+from mag18_competition.evolution import evolve
+from mag18_competition.refusals import TournamentFull
+from mag18_competition.settings import TournamentFormat, TournamentSettings
+from mag18_competition.state import Entrant, Tournament
+
+
+def plan_rounds(settings: TournamentSettings, seed: int, ratings: Sequence[float | None]) -> list[RoundSeated]:
+    """Every heat, a whole league or the first round of Swiss, for entrants 1, 2, ... with these ratings.
+
+    A real tournament seats exactly this, as long as nobody joins, leaves or stays away.
+    """
+    limits.check_settings(settings)
+    limits.check_number("seed", seed, 0, limits.MAX_SEED)
+    if len(ratings) > limits.MAX_ENTRANTS:
+        raise Refused(TournamentFull(limits.MAX_ENTRANTS))
+    entrants = tuple(Entrant(number, rating, None, None) for number, rating in enumerate(ratings, 1))
+    state = Tournament(settings, seed, RULES_VERSION, organiser="", referees=(), entrants=entrants)
+    field = [entrant.number for entrant in entrants]
+    for _ in range(settings.rounds if settings.format is TournamentFormat.HEATS else 1):
+        state = evolve(state, draw_round(state, TournamentStage.QUALIFYING, field))
+    return [round.seated for round in state.rounds]

@@ -1,0 +1,96 @@
+"""Who an entrant is. These details are checked here, and kept outside the log."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from zoneinfo import available_timezones
+
+from mag18.refusal import Refused
+from mag18_competition.limits import MAX_NAME_CHARS, MAX_RATING
+from mag18_competition.refusals import EntrantNameTaken, FaultyPlayerDetail
+
+MAX_EMAIL_CHARS = 254
+QUOTED_CHARS = 40
+NOTHING = {"", "-", "–", "—", "?", "n/a", "#n/a", "na", "none", "null", "unrated"}
+INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    email: str = ""
+    rating: float | None = None
+    time_zone: str = ""
+
+    @property
+    def identities(self) -> list[tuple[str, str]]:
+        """What no two entrants may share."""
+        return [(what, text.casefold()) for what, text in (("name", self.name), ("email", self.email)) if text]
+
+
+def read_player(name: str, email: str = "", rating: str = "", time_zone: str = "") -> Player:
+    """A player from what somebody typed, or else raise `Refused`."""
+    details = map(tidy, (email, rating, time_zone))
+    email, rating, time_zone = ("" if text.casefold() in NOTHING else text for text in details)
+    return Player(
+        _name(tidy(name)),
+        email and _email(email),
+        _rating(rating) if rating else None,
+        time_zone and _time_zone(time_zone),
+    )
+
+
+def check_newcomer(player: Player, entered: Iterable[Player]) -> None:
+    if not set(player.identities).isdisjoint(key for other in entered for key in other.identities):
+        raise Refused(EntrantNameTaken())
+
+
+def tidy(text: str) -> str:
+    """One spelling for texts that look the same."""
+    return " ".join(unicodedata.normalize("NFC", text.translate(INVISIBLE)).split())
+
+
+def _fault(what: str, text: str, advice: str) -> Refused:
+    return Refused(FaultyPlayerDetail(what, repr(text[:QUOTED_CHARS]), advice))
+
+
+def _name(text: str) -> str:
+    if not 1 <= len(text) <= MAX_NAME_CHARS:
+        raise _fault("name", text, f"must have 1 to {MAX_NAME_CHARS} characters")
+    if re.search(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffd]", text):
+        raise _fault("name", text, "holds a control character or a damaged letter")
+    return text
+
+
+def _email(text: str) -> str:
+    if len(text) > MAX_EMAIL_CHARS or not (text.isprintable() and re.fullmatch(r"[^@ ]+@[^@ ,;]+", text)):
+        raise _fault("email", text, "is not one address")
+    return text
+
+
+def _rating(text: str) -> float:
+    """With a decimal point or comma, and thousands set apart in any way that leaves no doubt."""
+    digits = re.sub(r"[ '’]", "", text).replace("−", "-")
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", digits):
+        raise _fault("rating", text, "could be thousands or decimals: drop the separator, or add a decimal")
+    digits = re.sub(r"([.,])(?=\d{3}(?!\1)[.,])", "", digits).replace(",", ".")
+    if not re.fullmatch(r"[+-]?\d+(\.\d*)?", digits) or abs(float(digits)) > MAX_RATING:
+        raise _fault("rating", text, f"is not a number up to {MAX_RATING}")
+    return float(digits)
+
+
+def _time_zone(text: str) -> str:
+    key = text.casefold().replace(" ", "_")
+    if offset := re.fullmatch(r"(?:utc|gmt)_?([+-])_?0?(\d\d?)(?::?00)?", key):
+        # The zones of whole hours are named with the sign reversed.
+        key = f"etc/gmt{'-' if offset[1] == '+' else '+'}{offset[2]}"
+    if key not in _time_zones():
+        raise _fault("time zone", text, "is unknown: write it like Europe/Budapest or UTC+1")
+    return _time_zones()[key]
+
+
+@cache
+def _time_zones() -> dict[str, str]:
+    return {zone.casefold(): zone for zone in available_timezones()}

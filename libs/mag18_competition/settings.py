@@ -1,0 +1,76 @@
+"""What the organiser chooses once, when creating a tournament."""
+
+from dataclasses import dataclass, field
+from datetime import timedelta
+from enum import StrEnum, auto
+
+from mag18_table.settings import TableSettings
+
+
+class TournamentFormat(StrEnum):
+    LEAGUE = auto()
+    SWISS = auto()
+    HEATS = auto()
+
+
+class TournamentScoring(StrEnum):
+    BY_PLACE = auto()
+    BY_SHARE_OF_WORTH = auto()
+
+
+class TieBreak(StrEnum):
+    """Each is also a field of a `Standing`, and more of it is better."""
+
+    WINS = auto()
+    PERCENT_OF_WINNER = auto()
+    OPPONENTS_POINTS = auto()
+    TOTAL_WORTH = auto()
+
+
+class OverduePolicy(StrEnum):
+    """What becomes of the games that are unfinished at a round's deadline."""
+
+    SCORE_AS_THEY_STAND = auto()
+    LEAVE_TO_REFEREE = auto()
+
+
+@dataclass(frozen=True)
+class PlacePoints:
+    """The points for first place, second place and so on, at a table of that many players."""
+
+    points: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class TournamentSettings:
+    title: str = "18Mag tournament"
+    private: bool = False
+    open_registration: bool = False
+    game: TableSettings = field(default_factory=TableSettings)
+
+    format: TournamentFormat = TournamentFormat.SWISS
+    table_size: int = 4
+    rounds: int = 3
+    """Of Swiss or heats. A league plays all its games in one round."""
+    semi_final_tables: int = 0
+    """Semi-finals, if any, always lead to a final."""
+    final: bool = False
+    same_start_prices: bool = False
+
+    scoring: TournamentScoring = TournamentScoring.BY_PLACE
+    place_points: tuple[PlacePoints, ...] = ()
+    """A table size that is not listed gets equal steps from 6 down to 0."""
+    bye_points: float | None = None
+    """By default, the average at a full table."""
+    tie_breaks: tuple[TieBreak, ...] = ()
+    """In order. By default, all of them."""
+
+    manual_rounds: bool = False
+    """Whether each round waits for the organiser's word, as the first always does."""
+    check_in_time: timedelta | None = None
+    round_time: timedelta | None = None
+    overdue: OverduePolicy = OverduePolicy.SCORE_AS_THEY_STAND
+
+    @property
+    def qualifying_rounds(self) -> int:
+        return 1 if self.format is TournamentFormat.LEAGUE else self.rounds
