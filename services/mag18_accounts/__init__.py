@@ -1,1 +1,6 @@
-"""The accounts service: handles, passwords and tokens."""
+"""Accounts: handles, passwords, tokens and erasure.
+
+`servicer` translates the API, `accounts` changes an account, `passwords` hashes and limits attempts, `handles`
+says what a handle may be, and `admin` makes the first admin. The stored account, which every service reads to
+check a token, is in `mag18_runtime.account`.
+"""

@@ -1,0 +1,187 @@
+"""`mag18 account`: accounts, tokens and passwords."""
+
+import sys
+from collections.abc import Iterable
+from typing import Annotated, get_args
+
+import typer
+
+from mag18_api.v1 import account_service_pb2 as pb
+from mag18_cli.output import print_table, printable
+from mag18_cli.remote import ServerOption, TokenOption, ask
+from mag18_client import Client
+from mag18_client.accounts import Scope
+
+app = typer.Typer(help="Create and manage accounts and their tokens.")
+
+Handle = Annotated[str, typer.Argument(metavar="HANDLE", help="The account's handle.")]
+Scopes = Annotated[list[str], typer.Argument(metavar="SCOPE...", help="Of read, play, organise and admin.")]
+ScopeOption = Annotated[list[str] | None, typer.Option("--scope", help="One of its scopes; repeat for more.")]
+NameOption = Annotated[str, typer.Option("--name", help="What to call the token.")]
+OwnerOption = Annotated[str | None, typer.Option("--of", metavar="HANDLE", help="As an admin, another account.")]
+
+
+@app.command()
+def create(
+    handle: Handle,
+    password: Annotated[
+        bool, typer.Option("--password", help="Ask for a password, which all but an admin must give.")
+    ] = False,
+    scopes: ScopeOption = None,
+    server: ServerOption = None,
+    token: TokenOption = None,
+) -> None:
+    """Create an account, and print its first token."""
+    wanted, secret = _scopes(scopes), _new_password() if password else ""
+    print(ask(server, token, lambda client: client.accounts.create(handle, secret, scopes=wanted)).token)
+
+
+@app.command()
+def login(handle: Handle, name: NameOption = "cli", scopes: ScopeOption = None, server: ServerOption = None) -> None:
+    """Ask for the password, and print a new token."""
+    wanted, password = _scopes(scopes), _password("Password")
+    answer = ask(server, None, lambda client: client.accounts.log_in(handle, password, token_name=name, scopes=wanted))
+    print(answer.token)
+
+
+@app.command()
+def whoami(server: ServerOption = None, token: TokenOption = None) -> None:
+    """Print the token's account and scopes."""
+    me = ask(server, token, lambda client: client.accounts.who_am_i())
+    print(_describe(me.account, me.token_info.scopes))
+
+
+@app.command()
+def grant(handle: Handle, scopes: Scopes, server: ServerOption = None, token: TokenOption = None) -> None:
+    """As an admin, grant scopes. They reach the tokens that are issued afterwards."""
+    _change_scopes(handle, _scopes(scopes), [], server, token)
+
+
+@app.command()
+def revoke(handle: Handle, scopes: Scopes, server: ServerOption = None, token: TokenOption = None) -> None:
+    """As an admin, take scopes from an account and its tokens."""
+    _change_scopes(handle, [], _scopes(scopes), server, token)
+
+
+@app.command()
+def reset(handle: Handle, server: ServerOption = None, token: TokenOption = None) -> None:
+    """As an admin, print a one-time recovery code for a lost password."""
+
+    async def calls(client: Client) -> str:
+        return (await client.accounts.issue_recovery_code(await _id_of(client, handle))).recovery_code
+
+    print(ask(server, token, calls))
+
+
+@app.command()
+def recover(handle: Handle, code: Annotated[str, typer.Argument(metavar="CODE")], server: ServerOption = None) -> None:
+    """Set a new password with a recovery code, and print a new token."""
+    password = _new_password()
+    print(ask(server, None, lambda client: client.accounts.recover(handle, code, password)).token)
+
+
+@app.command("password")
+def change_password(server: ServerOption = None, token: TokenOption = None) -> None:
+    """Change your password, and revoke your other tokens."""
+    old, new = _password("Present password"), _new_password()
+    ask(server, token, lambda client: client.accounts.change_password(old, new))
+
+
+@app.command()
+def tokens(owner: OwnerOption = None, server: ServerOption = None, token: TokenOption = None) -> None:
+    """List your tokens."""
+
+    async def calls(client: Client) -> list[pb.TokenInfo]:
+        return [each async for each in client.accounts.tokens(await _id_of(client, owner))]
+
+    rows = [
+        (each.token_id, each.name, _words(each.scopes), each.created_at.ToJsonString())
+        for each in ask(server, token, calls)
+    ]
+    print_table(("Id", "Name", "Scopes", "Issued"), rows)
+
+
+@app.command()
+def issue_token(
+    handle: Handle,
+    name: NameOption = "cli",
+    scopes: ScopeOption = None,
+    server: ServerOption = None,
+    token: TokenOption = None,
+) -> None:
+    """As an admin, print a new token for an account."""
+
+    async def calls(client: Client) -> str:
+        return await client.accounts.issue_token(await _id_of(client, handle), token_name=name, scopes=_scopes(scopes))
+
+    print(ask(server, token, calls))
+
+
+@app.command()
+def revoke_token(
+    token_id: Annotated[str, typer.Argument(metavar="ID", help="As `mag18 account tokens` lists it.")],
+    owner: OwnerOption = None,
+    server: ServerOption = None,
+    token: TokenOption = None,
+) -> None:
+    """Revoke one of your tokens."""
+
+    async def calls(client: Client) -> None:
+        await client.accounts.revoke_token(token_id, account_id=await _id_of(client, owner))
+
+    ask(server, token, calls)
+
+
+@app.command()
+def erase(
+    handle: Handle,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    server: ServerOption = None,
+    token: TokenOption = None,
+) -> None:
+    """Erase an account's personal data for good. Its games remain."""
+    me = ask(server, token, lambda client: client.accounts.who_am_i())
+    account = ask(server, token, lambda client: client.accounts.find(handle))
+    if not yes:
+        typer.confirm(f"Erase {printable(account.handle)} for good?", abort=True, err=True)
+    password = "" if pb.SCOPE_ADMIN in me.token_info.scopes else _password("Password")
+    ask(server, token, lambda client: client.accounts.erase(account.account_id, password=password))
+
+
+def _change_scopes(handle: str, grant: list[Scope], revoke: list[Scope], server: str | None, token: str | None) -> None:
+    async def calls(client: Client) -> pb.Account:
+        return await client.accounts.change_scopes(await _id_of(client, handle), grant=grant, revoke=revoke)
+
+    account = ask(server, token, calls)
+    print(_describe(account, account.scopes))
+
+
+async def _id_of(client: Client, handle: str | None) -> str:
+    return "" if handle is None else (await client.accounts.find(handle)).account_id
+
+
+def _scopes(typed: list[str] | None) -> list[Scope]:
+    known: dict[str, Scope] = {scope: scope for scope in get_args(Scope)}
+    try:
+        return [known[word] for word in " ".join(typed or ()).lower().replace(",", " ").split()]
+    except KeyError as word:
+        raise typer.BadParameter(f"{word} is not a scope. Choose from {', '.join(known)}.") from None
+
+
+def _words(scopes: Iterable[pb.Scope.ValueType]) -> str:
+    return ", ".join(pb.Scope.Name(scope).removeprefix("SCOPE_").lower() for scope in scopes)
+
+
+def _describe(account: pb.Account, scopes: Iterable[pb.Scope.ValueType]) -> str:
+    return printable(f"{account.handle} ({account.account_id}): {_words(scopes) or 'no scopes'}")
+
+
+def _new_password() -> str:
+    return _password("New password", confirm=True)
+
+
+def _password(prompt: str, *, confirm: bool = False) -> str:
+    """From the terminal, or else a line of standard input. Arguments are no place for one: others can see them."""
+    if not sys.stdin.isatty():
+        return sys.stdin.readline().rstrip("\r\n")
+    return str(typer.prompt(prompt, hide_input=True, confirmation_prompt=confirm, err=True))

@@ -1,0 +1,63 @@
+"""What the commands that talk to a server share.
+
+@app.command()
+def whoami(server: ServerOption = None, token: TokenOption = None) -> None:
+    me = ask(server, token, lambda client: client.accounts.who_am_i())
+"""
+
+import json
+import os
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+import uvloop
+
+from mag18_client import Client
+from mag18_runtime.data_folder import DataFolder, default_data_dir
+
+T = TypeVar("T")
+
+ServerOption = Annotated[
+    str | None,
+    typer.Option(
+        "--server",
+        envvar="MAG18_SERVER",
+        metavar="HOST:PORT",
+        help="The server, with grpcs:// in front for TLS. By default, the local `make run`.",
+    ),
+]
+TokenOption = Annotated[
+    str | None,
+    typer.Option(
+        "--token",
+        envvar="MAG18_TOKEN",
+        metavar="TOKEN",
+        help="Whom to act as. With no server named either, the admin of the local `make run`.",
+    ),
+]
+
+
+def connect(server: str | None, token: str | None) -> Client:
+    """A client for the options given. The local admin's token goes to no server but the local one."""
+    if not server:
+        local = DataFolder(Path(os.environ.get("MAG18_DATA_DIR") or default_data_dir()))
+        if not local.address.exists():
+            raise typer.TyperException("No server runs here. Start one with `make run`, or name one with --server.")
+        server = local.address.read_text().strip()
+        if not token and local.admin_token.exists():
+            token = local.admin_token.read_text()
+    ca_file = os.environ.get("MAG18_CA_FILE")
+    addresses = json.loads(server) if server.startswith("{") else server
+    return Client(addresses, token, ca_file=Path(ca_file) if ca_file else None)
+
+
+def ask(server: str | None, token: str | None, calls: Callable[[Client], Awaitable[T]]) -> T:
+    """Make some calls to the server, and give their result."""
+
+    async def session() -> T:
+        async with connect(server, token) as client:
+            return await calls(client)
+
+    return uvloop.run(session())

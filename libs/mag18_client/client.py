@@ -1,0 +1,42 @@
+"""The SDK's front door."""
+
+from copy import copy
+from pathlib import Path
+from typing import Self
+
+from mag18_client.accounts import Accounts
+from mag18_client.channels import Channels, Server
+from mag18_client.connection import Connection
+
+
+class Client:
+    """One account's way into a backend.
+
+    `server` is HOST:PORT, or grpcs://HOST:PORT for TLS; without a proxy in front of separate services, it is
+    a map from each service's name to its address. `ca_file` names a private authority to trust, and implies TLS.
+    A call that meets an outage is repeated for up to `retry_seconds`.
+    """
+
+    def __init__(
+        self, server: Server, token: str | None = None, *, ca_file: Path | None = None, retry_seconds: float = 60
+    ) -> None:
+        self._bind(Connection(Channels(server, ca_file), token, retry_seconds))
+
+    def _bind(self, connection: Connection) -> None:
+        self.connection = connection
+        self.accounts = Accounts(connection)
+
+    def as_token(self, token: str | None) -> Self:
+        """A client for another account, on the same channels. Closing either closes both."""
+        other = copy(self)
+        other._bind(self.connection.as_token(token))
+        return other
+
+    async def close(self) -> None:
+        await self.connection.channels.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()

@@ -1,0 +1,62 @@
+"""Who is calling, and how a handler says who may."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import Any, TypeVar
+
+from mag18.refusal import Refused
+from mag18_runtime.refusals import ScopeMissing
+
+
+class Scope(StrEnum):
+    """No scope implies another."""
+
+    READ = auto()
+    PLAY = auto()
+    ORGANISE = auto()
+    ADMIN = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    account_id: str
+    scopes: frozenset[Scope]
+    token_id: str = ""
+
+    @property
+    def is_admin(self) -> bool:
+        return Scope.ADMIN in self.scopes
+
+    def require(self, *scopes: Scope) -> None:
+        for scope in scopes:
+            if scope not in self.scopes:
+                raise Refused(ScopeMissing(scope))
+
+
+@dataclass(frozen=True)
+class Access:
+    """Who may call an RPC."""
+
+    scopes: tuple[Scope, ...] = ()
+    token_required: bool = True
+
+
+Handler = TypeVar("Handler", bound=Callable[[Any, Any, Caller], object])
+OpenHandler = TypeVar("OpenHandler", bound=Callable[[Any, Any, Caller | None], object])
+
+
+def needs(*scopes: Scope) -> Callable[[Handler], Handler]:
+    """Declare that an RPC takes a token with these scopes. With none named, any token will do."""
+
+    def declare(handler: Handler) -> Handler:
+        vars(handler)["access"] = Access(scopes)
+        return handler
+
+    return declare
+
+
+def open_to_anyone(handler: OpenHandler) -> OpenHandler:
+    """Declare that an RPC needs no token. Without one the caller is None; one that is sent must be good."""
+    vars(handler)["access"] = Access(token_required=False)
+    return handler

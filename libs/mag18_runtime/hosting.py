@@ -1,0 +1,151 @@
+"""Starts services in this process, and stops them in good order."""
+
+import socket
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from importlib.metadata import entry_points
+
+import grpc
+import prometheus_client
+import structlog
+from filelock import FileLock, Timeout
+from grpc_health.v1 import health, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from mag18_runtime.data_folder import DataFolder
+from mag18_runtime.directory import Directory
+from mag18_runtime.health import Health
+from mag18_runtime.redis_server import RedisServer, embedded_redis
+from mag18_runtime.runtime import Runtime
+from mag18_runtime.settings import CannotStart, Settings
+from mag18_runtime.telemetry import configure_logging
+from mag18_store import Store
+
+Service = Callable[[Runtime], Awaitable[None]]
+
+GATEWAY = "gateway"  # The one service that is a client of the others, and so needs no Redis.
+
+_OPTIONS = (
+    ("grpc.so_reuseport", 0),  # Or two servers would silently share a port.
+    ("grpc.keepalive_time_ms", 30_000),
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.http2.ping_timeout_ms", 20_000),
+    ("grpc.http2.max_pings_without_data", 0),
+    ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
+    # By default gRPC starts to cancel calls once 1,000 wait, as when watchers come back after a restart.
+    ("grpc.server.max_pending_requests", 10_000),
+    ("grpc.server.max_pending_requests_hard_limit", 20_000),
+)
+
+log = structlog.get_logger()
+
+
+def service_names() -> list[str]:
+    return sorted(entry_points(group="mag18.services").names)
+
+
+@asynccontextmanager
+async def host(services: Sequence[str | Service], settings: Settings) -> AsyncIterator[Runtime]:
+    """Serve, for as long as the block runs. A service is the name of an entry point, or its function."""
+    configure_logging(settings.log_level)
+    starts = [_load(service) if isinstance(service, str) else service for service in dict.fromkeys(services)]
+    runtime = Runtime(settings)
+    has_backend = any(service != GATEWAY for service in services)
+    async with AsyncExitStack() as stack:
+        if settings.metrics_port is not None:
+            stack.enter_context(_metrics(settings, settings.metrics_port))
+        if has_backend:
+            runtime.store = await _open_store(settings, stack)
+            runtime.directory = Directory(runtime.store)
+            runtime.server, runtime.grpc_address = _grpc_server(settings)
+        stack.push_async_callback(runtime.close)
+        for start in starts:
+            await start(runtime)
+        if has_backend:
+            await stack.enter_async_context(_answering(runtime))
+        yield runtime
+
+
+def listening(settings: Settings, port: int) -> socket.socket:
+    """A socket on the configured host, or one clear line on why there can be none."""
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        return socket.create_server((settings.host, port), family=family, backlog=2048)
+    except OSError as error:
+        cause = str(error.strerror).partition(" (while")[0].lower()
+        raise CannotStart(f"Cannot listen on {settings.address(port)}: {cause}.") from None
+
+
+@asynccontextmanager
+async def own_redis(folder: DataFolder) -> AsyncIterator[RedisServer]:
+    """The embedded Redis of a data folder, which only one backend may use at a time."""
+    folder.create()
+    try:
+        lock = FileLock(folder.path / "lock").acquire(blocking=False)
+    except Timeout:
+        raise CannotStart(f"The data folder {folder.path} is in use by another mag18.") from None
+    with lock:
+        async with embedded_redis(folder.redis) as server:
+            yield server
+
+
+def _load(name: str) -> Service:
+    if name not in service_names():
+        raise CannotStart(f"There is no service {name!r}. Choose from {', '.join(service_names())}.")
+    service: Service = entry_points(group="mag18.services")[name].load()
+    return service
+
+
+async def _open_store(settings: Settings, stack: AsyncExitStack) -> Store:
+    if settings.redis_url:
+        url = settings.redis_url.get_secret_value()
+    else:
+        url = (await stack.enter_async_context(own_redis(DataFolder(settings.data_dir)))).url
+    store = await stack.enter_async_context(await Store.open(url, settings.partitions, settings.replicas_required))
+    for warning in await store.warnings():
+        log.warning(warning)
+    return store
+
+
+def _grpc_server(settings: Settings) -> tuple[grpc.aio.Server, str]:
+    listening(settings, settings.port).close()  # gRPC would fail without saying why.
+    server = grpc.aio.server(options=[*_OPTIONS, ("grpc.max_receive_message_length", settings.max_message_bytes)])
+    address = settings.address(settings.port)
+    if not (settings.tls_key_file and settings.tls_cert_file):
+        return server, settings.address(server.add_insecure_port(address))
+    pair = settings.tls_key_file.read_bytes(), settings.tls_cert_file.read_bytes()
+    try:
+        port = server.add_secure_port(address, grpc.ssl_server_credentials([pair]))
+    except RuntimeError:
+        raise CannotStart("The TLS files are not a PEM certificate and its key.") from None
+    return server, f"grpcs://{settings.address(port)}"
+
+
+@asynccontextmanager
+async def _answering(runtime: Runtime) -> AsyncIterator[None]:
+    names = [service.full_name for service in runtime.served]
+    monitor = Health(runtime.store, names)
+    await monitor.check()
+    health_pb2_grpc.add_HealthServicer_to_server(monitor.servicer, runtime.server)
+    reflection.enable_server_reflection([*names, health.SERVICE_NAME, reflection.SERVICE_NAME], runtime.server)
+    runtime.spawn(monitor.keep_checking())
+    runtime.spawn(runtime.streams.keep_checking(runtime.directory))
+    await runtime.server.start()
+    try:
+        yield
+    finally:
+        await monitor.servicer.enter_graceful_shutdown()
+        runtime.streams.end_all()
+        await runtime.server.stop(runtime.settings.stop_grace_seconds)
+
+
+@contextmanager
+def _metrics(settings: Settings, port: int) -> Iterator[None]:
+    listening(settings, port).close()
+    server, _ = prometheus_client.start_http_server(port, settings.host)
+    log.info("metrics", address=f"http://{settings.address(server.server_port)}/metrics")
+    with server:
+        try:
+            yield
+        finally:
+            server.shutdown()

@@ -1,0 +1,41 @@
+"""Page sizes, and opaque page tokens."""
+
+import base64
+import hashlib
+
+from mag18.refusal import Refused
+from mag18_runtime.refusals import BadPageSize, BadPageToken
+
+DEFAULT_PAGE_SIZE = 50
+MAX_PAGE_SIZE = 500
+_CHECK_BYTES = 6
+
+
+def page_size(asked: int, *, default: int = DEFAULT_PAGE_SIZE, limit: int = MAX_PAGE_SIZE) -> int:
+    """How many items to answer with. Asking for too many gets the limit."""
+    if asked < 0:
+        raise Refused(BadPageSize())
+    return min(asked or default, limit)
+
+
+def page_token(position: str, *query: object) -> str:
+    """A token for `position` in the list that `query` (its name and filters) describes; empty for no position.
+
+    >>> position_in(page_token("41", "history", "game 7"), "history", "game 7")
+    '41'
+
+    The check in it catches mistakes, not forgeries: a position must give no access that the caller lacks.
+    """
+    check = hashlib.blake2s(repr((position, query)).encode(), digest_size=_CHECK_BYTES).digest()
+    return base64.urlsafe_b64encode(check + position.encode()).decode() if position else ""
+
+
+def position_in(token: str, *query: object) -> str:
+    """The position in a token, which is empty for the first page. A token from another list is refused."""
+    try:
+        position = base64.urlsafe_b64decode(token)[_CHECK_BYTES:].decode()
+    except ValueError:
+        raise Refused(BadPageToken()) from None
+    if page_token(position, *query) != token:
+        raise Refused(BadPageToken())
+    return position

@@ -1,0 +1,71 @@
+"""The refusals that any RPC may give."""
+
+from mag18.refusal import Kind, Refusal, refusal
+
+
+@refusal(Kind.UNAUTHENTICATED)
+class TokenMissing(Refusal):
+    """This needs a token. Log in, and send it in the header "authorization: Bearer TOKEN"."""
+
+
+@refusal(Kind.UNAUTHENTICATED)
+class BadToken(Refusal):
+    """That token is unknown, or has been revoked. Log in again."""
+
+
+@refusal(Kind.PERMISSION_DENIED)
+class ScopeMissing(Refusal):
+    """This needs the {scope} scope, which your token lacks."""
+
+    scope: str
+
+
+@refusal(Kind.RESOURCE_EXHAUSTED)
+class TooManyCalls(Refusal):
+    """An account may make {limit} calls a second. Try again in {retry_after_seconds} s."""
+
+    limit: str
+    retry_after_seconds: float
+
+
+@refusal(Kind.RESOURCE_EXHAUSTED)
+class TooManyStreams(Refusal):
+    """An account may hold {limit} streams open. Close one first."""
+
+    limit: int
+
+
+@refusal(Kind.INVALID_ARGUMENT)
+class MalformedRequest(Refusal):
+    """Those bytes are not a {expected}."""
+
+    expected: str
+
+
+@refusal(Kind.INVALID_ARGUMENT)
+class MalformedRequestId(Refusal):
+    """A request id is up to {limit} ASCII letters, digits and punctuation marks, such as a UUID."""
+
+    limit: int
+
+
+@refusal(Kind.INVALID_ARGUMENT)
+class BadPageSize(Refusal):
+    """A page size cannot be negative."""
+
+
+@refusal(Kind.INVALID_ARGUMENT)
+class BadPageToken(Refusal):
+    """That page token did not come from this list. Send back `next_page_token`, and change no filter."""
+
+
+@refusal(Kind.NOT_FOUND)
+class NoSuchAccount(Refusal):
+    """There is no account "{account}"."""
+
+    account: str
+
+
+@refusal(Kind.UNAVAILABLE)
+class ServerStopping(Refusal):
+    """This server is stopping. Open the stream again, from the last version that you saw."""

@@ -1,0 +1,81 @@
+"""What a service wires itself into."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import AsyncExitStack
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import grpc
+import structlog
+from google.protobuf.descriptor import ServiceDescriptor
+
+from mag18_runtime.calls import Rpc
+from mag18_runtime.directory import Directory
+from mag18_runtime.limits import CallRate, OpenStreams
+from mag18_runtime.settings import Settings
+from mag18_runtime.signing import load_signer
+from mag18_store import Store
+
+if TYPE_CHECKING:
+    from mag18_store.chain import Signer
+
+log = structlog.get_logger()
+
+
+class Runtime:
+    """One process's settings, store and server, shared by the services in it.
+
+    A process that holds only the gateway has no store and no gRPC server.
+    """
+
+    store: Store
+    directory: Directory
+    server: grpc.aio.Server
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.streams = OpenStreams(settings.max_streams)
+        self.served: list[ServiceDescriptor] = []
+        self.grpc_address = self.http_address = ""
+        self.failure = asyncio.Future[BaseException]()  # What the first failed background work raised.
+        self._rate = CallRate(settings.calls_per_second)
+        self._tasks: set[asyncio.Task[object]] = set()
+        self._cleanups = AsyncExitStack()
+
+    @cached_property
+    def signer(self) -> "Signer":
+        """The key that signs log entries. Only a process that asks for it needs to be given it."""
+        return load_signer(self.settings)
+
+    def serve(self, servicer: object, service: ServiceDescriptor) -> None:
+        """Answer a proto service's RPCs with the methods of the same names."""
+        handlers = {
+            method.name: Rpc(servicer, method, self.directory, self._rate, self.streams).grpc_handler()
+            for method in service.methods
+        }
+        self.server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service.full_name, handlers)])
+        self.served.append(service)
+
+    def spawn(self, work: Coroutine[Any, Any, object]) -> None:
+        """Run something in the background, to be cancelled at the end. If it raises, the process stops."""
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._finished)
+
+    def on_stop(self, cleanup: Callable[[], Awaitable[object]]) -> None:
+        """Run this once calls and background work have ended, while the store is still open. Last added runs first."""
+        self._cleanups.push_async_callback(cleanup)
+
+    async def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self._cleanups.aclose()
+
+    def _finished(self, task: asyncio.Task[object]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.error("background work failed", exc_info=error)
+            if not self.failure.done():
+                self.failure.set_result(error)

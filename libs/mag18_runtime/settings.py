@@ -1,0 +1,63 @@
+"""Settings, from environment variables whose names start with MAG18_."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, FilePath, SecretStr, ValidationError, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from mag18_runtime.data_folder import default_data_dir
+
+Port = Annotated[int, Field(ge=0, le=65535)]
+
+
+class CannotStart(Exception):
+    """Why a process cannot serve, in one line for its operator."""
+
+
+class EnvironmentSettings(BaseSettings):
+    """The base of every settings class. A service declares its own, and calls `load` when it starts."""
+
+    model_config = SettingsConfigDict(env_prefix="MAG18_", env_ignore_empty=True, frozen=True)
+
+    @classmethod
+    def load(cls, **overrides: Any) -> Self:
+        """Read the environment. Overrides that are not None come first. A bad value is named, but never shown."""
+        try:
+            return cls(**{name: value for name, value in overrides.items() if value is not None})
+        except ValidationError as invalid:
+            error = invalid.errors()[0]
+            name = f"MAG18_{error['loc'][0]}: ".upper() if error["loc"] else ""
+            raise CannotStart(f"{name}{error['msg'].removeprefix('Value error, ')}.") from None
+
+
+class Settings(EnvironmentSettings):
+    """What all services share. docs/settings.md describes each."""
+
+    data_dir: Path = Field(default_factory=default_data_dir)
+    host: str = "127.0.0.1"
+    port: Port = 5018
+    http_port: Port = 8018
+    metrics_port: Port | None = None
+    tls_cert_file: FilePath | None = None
+    tls_key_file: FilePath | None = None
+
+    redis_url: SecretStr | None = None
+    partitions: int = Field(16, ge=1)
+    replicas_required: int = Field(0, ge=0)
+    signing_key: SecretStr | None = None
+
+    calls_per_second: float = Field(10_000, gt=0)
+    max_streams: int = Field(5_000, ge=1)
+    max_message_bytes: int = Field(4 * 2**20, ge=1024, lt=2**31)
+    stop_grace_seconds: float = Field(5, ge=0)
+    log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = "INFO"
+
+    @model_validator(mode="after")
+    def _tls_is_whole(self) -> Self:
+        if (self.tls_cert_file is None) != (self.tls_key_file is None):
+            raise ValueError("TLS needs both MAG18_TLS_CERT_FILE and MAG18_TLS_KEY_FILE")
+        return self
+
+    def address(self, port: int) -> str:
+        return f"[{self.host}]:{port}" if ":" in self.host else f"{self.host}:{port}"

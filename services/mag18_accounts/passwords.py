@@ -1,0 +1,79 @@
+"""Passwords, hashed with Argon2id away from the event loop."""
+
+import asyncio
+import unicodedata
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerifyMismatchError
+
+from mag18.refusal import Refused
+from mag18_accounts.refusals import BadPasswordLength, TooManyAttempts, TooManyLogins, WrongPassword
+from mag18_accounts.settings import AccountSettings
+from mag18_runtime.account import Account
+from mag18_store import Store
+
+T = TypeVar("T")
+
+SHORTEST, LONGEST = 8, 256
+HASHED_AT_ONCE = 2
+MAX_WAITING = 50
+
+
+class Passwords:
+    def __init__(self, store: Store, settings: AccountSettings) -> None:
+        self._store, self._settings = store, settings
+        self._hasher = PasswordHasher(time_cost=3, memory_cost=settings.password_memory_kib, parallelism=1)
+        self._threads = ThreadPoolExecutor(HASHED_AT_ONCE, "argon2")
+        self._waiting = 0
+
+    async def hash(self, password: str) -> str:
+        if not SHORTEST <= len(password) <= LONGEST:
+            raise Refused(BadPasswordLength(SHORTEST, LONGEST))
+        self._refuse_if_busy()
+        return await self._in_thread(lambda: self._hasher.hash(_as_typed_anywhere(password)))
+
+    async def verify(self, account: Account, password: str) -> None:
+        """Refuse unless this is the account's password."""
+        if not account.password_argon2 or not SHORTEST <= len(password) <= LONGEST:
+            raise Refused(WrongPassword())
+        self._refuse_if_busy()
+        await self._count_attempt(account.account_id)
+        try:
+            await self._in_thread(lambda: self._hasher.verify(account.password_argon2, _as_typed_anywhere(password)))
+        except VerifyMismatchError:
+            raise Refused(WrongPassword()) from None
+        await self.forget_attempts(account.account_id)
+
+    async def forget_attempts(self, account_id: str) -> None:
+        await self._store.redis.delete(self._attempts_key(account_id))
+
+    async def _count_attempt(self, account_id: str) -> None:
+        """Count before checking, so that guesses sent all at once gain nothing."""
+        key, lockout = self._attempts_key(account_id), self._settings.password_lockout_seconds
+        replies = await self._store.transact([("INCR", key), ("EXPIRE", key, lockout, "NX"), ("TTL", key)])
+        assert replies
+        attempts, _, seconds_left = replies
+        if attempts > self._settings.password_attempts:
+            raise Refused(TooManyAttempts(seconds_left + 1))
+
+    def _attempts_key(self, account_id: str) -> str:
+        return self._store.key_of("view", "attempts", account_id)
+
+    def _refuse_if_busy(self) -> None:
+        if self._waiting >= MAX_WAITING:
+            raise Refused(TooManyLogins(retry_after_seconds=1))
+
+    async def _in_thread(self, work: Callable[[], T]) -> T:
+        self._waiting += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+        finally:
+            self._waiting -= 1
+
+
+def _as_typed_anywhere(password: str) -> str:
+    """Keyboards differ on whether "ő" is one character or two."""
+    return unicodedata.normalize("NFKC", password)

@@ -1,0 +1,37 @@
+"""Adding a token to an account."""
+
+from datetime import UTC, datetime
+
+from mag18.refusal import Refused
+from mag18_accounts.refusals import BadTokenName, ScopeNotGranted
+from mag18_runtime.account import CONFIGURED_TOKEN_ID, Account, Token, ids_in, new_secret, sha256
+from mag18_runtime.callers import Scope
+from mag18_store.keys import derive_id
+
+MAX_TOKENS = 100
+MAX_NAME_LENGTH = 64
+
+
+def secret_for(account_id: str, request_id: str) -> str:
+    """A new secret. A retry's has the same token id, and so takes the place of the one that was lost."""
+    return new_secret(account_id, derive_id("token", account_id, request_id))
+
+
+def add_token(account: Account, secret: str, name: str, scopes: frozenset[Scope] = frozenset()) -> None:
+    """Add a token, with all the account's scopes if none is named.
+
+    Refusing one past the limit would lock out an owner who has lost the rest. So the oldest gives way, and
+    first among those of the same name: logging in often from a browser does not cut off a bot.
+    """
+    if len(name) > MAX_NAME_LENGTH or not name.isprintable():
+        raise Refused(BadTokenName(MAX_NAME_LENGTH))
+    if beyond := scopes - account.scopes:
+        raise Refused(ScopeNotGranted(min(beyond)))
+    tokens, (_, token_id) = account.tokens, ids_in(secret)
+    tokens.pop(token_id, None)
+    if len(tokens) >= MAX_TOKENS:
+        issued = tokens.keys() - {CONFIGURED_TOKEN_ID}
+        del tokens[min(issued, key=lambda key: (tokens[key].name != name, tokens[key].created_at))]
+    tokens[token_id] = Token(
+        name=name, scopes=scopes or account.scopes, secret_sha256=sha256(secret), created_at=datetime.now(UTC)
+    )

@@ -1,0 +1,56 @@
+"""Everything that the gateway serves, and the headers that it is served with."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.datastructures import MutableHeaders
+from starlette.middleware.cors import CORSMiddleware
+from starlette.responses import PlainTextResponse
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from mag18_gateway.forwarding import ServiceApp
+
+WEB = Path(__file__).parent / "web"
+
+_HEADERS = {
+    "content-security-policy": (
+        "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "no-referrer",
+}
+
+
+def site(services: Sequence[ServiceApp], cors_origins: Sequence[str]) -> ASGIApp:
+    apis: list[Any] = list(services)  # Connect and Starlette type ASGI differently.
+    routes = [
+        *(Mount(api.path, api) for api in apis),
+        Route("/healthz", PlainTextResponse("ok\n")),
+        Mount("/", StaticFiles(directory=WEB, html=True) if WEB.is_dir() else Starlette()),
+    ]
+    return CORSMiddleware(
+        _with_headers(Starlette(routes=routes)),
+        allow_origins=cors_origins,
+        allow_methods=["POST"],
+        allow_headers=["*"],
+        expose_headers=["grpc-status", "grpc-message", "grpc-status-details-bin"],
+    )
+
+
+def _with_headers(app: ASGIApp) -> ASGIApp:
+    async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(_HEADERS)
+                # Files keep their names from one release to the next, so a browser must ask whether they changed.
+                headers["cache-control"] = "no-cache" if "etag" in headers else "no-store"
+            await send(message)
+
+        await app(scope, receive, send_with_headers)
+
+    return wrapped

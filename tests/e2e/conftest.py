@@ -1,0 +1,32 @@
+"""One backend with a process for each service, shared by the end-to-end tests of one process.
+
+A test that kills or freezes anything launches its own, with `mag18_cli.launcher.launch`.
+"""
+
+from functools import partial
+from importlib.metadata import entry_points
+from importlib.util import find_spec
+
+import pytest
+
+from mag18_cli.launcher import launch
+from tests.support.services import QUICK_PASSWORDS, create_player
+
+
+@pytest.fixture(scope="session")
+async def backend(tmp_path_factory):
+    services = [point.name for point in entry_points(group="mag18.services") if find_spec(point.module)]
+    async with launch(services, data_dir=tmp_path_factory.mktemp("backend"), environment=QUICK_PASSWORDS) as backend:
+        yield backend
+
+
+@pytest.fixture(scope="session")
+async def admin(backend):
+    async with backend.client(backend.admin_token) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def new_player(admin):
+    """`await new_player()` gives a fresh account: its `account_id`, `handle`, `token` and `client`."""
+    return partial(create_player, admin)

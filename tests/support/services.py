@@ -1,0 +1,86 @@
+"""Services in the test's own process, on a real Redis and over real gRPC, with accounts to call them as.
+
+async with hosted(redis_url, "game", "projection", max_streams=2) as backend:
+    ada = await backend.new_player()
+    await ada.client.games.create(...)
+"""
+
+import os
+import secrets
+import tempfile
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from dataclasses import dataclass
+from unittest.mock import patch
+
+import pytest
+
+from mag18_client import ApiError, Client
+from mag18_runtime.hosting import host
+from mag18_runtime.runtime import Runtime
+from mag18_runtime.settings import Settings
+
+# Made once, so that several hosts on one Redis act as replicas.
+ADMIN_TOKEN = secrets.token_hex(32)
+SIGNING_KEY = secrets.token_hex(32)
+QUICK_PASSWORDS = {"MAG18_PASSWORD_MEMORY_KIB": "8"}
+
+
+@dataclass(frozen=True)
+class Player:
+    account_id: str
+    handle: str
+    token: str
+    client: Client
+
+
+async def create_player(admin, handle=None, *, scopes=(), password=""):
+    """A new account, with the read and play scopes unless others are named."""
+    created = await admin.accounts.create(handle or f"player-{secrets.token_hex(4)}", password, scopes=scopes)
+    return Player(created.account.account_id, created.account.handle, created.token, admin.as_token(created.token))
+
+
+@dataclass(frozen=True)
+class Hosted:
+    runtime: Runtime
+    admin: Client
+
+    @property
+    def nobody(self):
+        return self.admin.as_token(None)
+
+    async def new_player(self, handle=None, **options):
+        return await create_player(self.admin, handle, **options)
+
+
+@asynccontextmanager
+async def hosted(redis_url, *services, **settings):
+    """Host the accounts service and these others, each a name or a `service` function.
+
+    A setting such as `max_streams=2` is passed as MAG18_MAX_STREAMS, so it may be any service's.
+    """
+    async with AsyncExitStack() as stack:
+        defaults = {
+            "redis_url": redis_url,
+            "data_dir": stack.enter_context(tempfile.TemporaryDirectory()),
+            "port": 0,
+            "http_port": 0,
+            "admin_token": ADMIN_TOKEN,
+            "signing_key": SIGNING_KEY,
+        }
+        variables = {f"MAG18_{name.upper()}": str(value) for name, value in (defaults | settings).items()}
+        with patch.dict(os.environ, QUICK_PASSWORDS | variables):
+            runtime = await stack.enter_async_context(host(["accounts", *services], Settings.load()))
+        yield Hosted(runtime, await stack.enter_async_context(Client(runtime.grpc_address, ADMIN_TOKEN)))
+        if runtime.failure.done():
+            raise runtime.failure.result()
+
+
+@contextmanager
+def api_error(code, status=None, **facts):
+    """The block must fail with this code, and with this status name and these facts where they are given."""
+    with pytest.raises(ApiError) as caught:
+        yield caught
+    error = caught.value
+    assert error.code == code, f"{error.code}: {error}"
+    assert status in (None, error.status.name)
+    assert error.facts.items() >= {name: str(fact) for name, fact in facts.items()}.items()
