@@ -88,7 +88,7 @@ class State:
     turn: int = 1
     """The number of the latest stock round. The draft is the first (rule 1.4)."""
     round: Round = Round.DRAFT
-    priority: Seat = Seat(1)  # noqa: RUF009
+    priority: Seat = Seat(1)
     picks: int = 0
     stock: StockRound = StockRound()
     operating: OperatingRound = OperatingRound()

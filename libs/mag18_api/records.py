@@ -1,0 +1,57 @@
+"""A game's records as the bytes that its log stores.
+
+Most commands and events recur within a game and between games. Remembering the latest of them makes a rebuild quick,
+and lets all the games in a process share one copy of each.
+"""
+
+from functools import lru_cache
+
+from mag18_api.convert import enum_numbers, from_proto, to_proto
+from mag18_api.v1 import game_record_pb2 as pb
+from mag18_api.v1.table_commands_pb2 import GameCommand
+from mag18_api.v1.table_commands_pb2 import Role as RoleProto
+from mag18_table.commands import Command, Role
+from mag18_table.events import Event, GameRecord
+
+REMEMBERED = 20_000
+
+_ROLE_NUMBERS = enum_numbers(Role, RoleProto.DESCRIPTOR)
+_ROLES = {number: role for role, number in _ROLE_NUMBERS.items() if role}
+
+
+def encode_record(record: GameRecord) -> bytes:
+    # Protobuf reads messages laid end to end as one message with all their fields.
+    return b"".join([_encode_command(record.role, record.command), *map(_encode_event, record.events)])
+
+
+def decode_record(data: bytes) -> GameRecord:
+    record = pb.GameRecord.FromString(data)
+    events = tuple([_decode_event(event.SerializeToString()) for event in record.events])
+    return GameRecord(_ROLES[record.role], _decode_command(record.command.SerializeToString()), events)
+
+
+def clear_caches() -> None:
+    for remembered in (_encode_command, _encode_event, _decode_command, _decode_event):
+        remembered.cache_clear()
+
+
+@lru_cache(REMEMBERED)
+def _encode_command(role: Role, command: Command) -> bytes:
+    return pb.GameRecord(role=_ROLE_NUMBERS[role], command=to_proto(command, GameCommand)).SerializeToString()
+
+
+@lru_cache(REMEMBERED)
+def _encode_event(event: Event) -> bytes:
+    return pb.GameRecord(events=[to_proto(event, pb.GameEvent)]).SerializeToString()
+
+
+@lru_cache(REMEMBERED)
+def _decode_command(data: bytes) -> Command:
+    command: Command = from_proto(GameCommand.FromString(data), Command)
+    return command
+
+
+@lru_cache(REMEMBERED)
+def _decode_event(data: bytes) -> Event:
+    event: Event = from_proto(pb.GameEvent.FromString(data), Event)
+    return event
