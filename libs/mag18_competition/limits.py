@@ -5,8 +5,10 @@ from datetime import timedelta
 
 from mag18.refusal import Refused
 from mag18.setup import check_options
+from mag18.words import Option
 from mag18_competition.refusals import ListedTwice, NumberOutOfBounds, TextOutOfBounds
 from mag18_competition.settings import TournamentSettings
+from mag18_table.settings import check_clock
 
 MIN_TABLE, MAX_TABLE = 2, 6
 MAX_ENTRANTS = 2_000
@@ -63,6 +65,9 @@ def check_settings(settings: TournamentSettings) -> None:
     check_number("table size", size, MIN_TABLE, MAX_TABLE)
     check_table_size(settings, size)
     check_table_size(settings, max(size - 1, MIN_TABLE))
+    if refusal := check_clock(settings.game.clock):
+        raise Refused(refusal)
+    check_number("number of options", len(settings.game.options), 0, len(Option))
     check_number("number of rounds", settings.rounds, 1, MAX_ROUNDS)
     if settings.semi_final_tables:
         check_number("number of semi-final tables", settings.semi_final_tables, 2, size)

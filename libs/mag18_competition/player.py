@@ -13,7 +13,7 @@ from mag18_competition.refusals import EntrantNameTaken, FaultyPlayerDetail
 
 MAX_EMAIL_CHARS = 254
 QUOTED_CHARS = 40
-NOTHING = {"", "-", "–", "—", "?", "n/a", "#n/a", "na", "none", "null", "unrated"}
+NOTHING = {"", "-", "–", "—", "?", "n/a", "#n/a", "na", "nan", "none", "null", "unrated"}
 INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 
 
@@ -76,7 +76,7 @@ def _rating(text: str) -> float:
     if re.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", digits):
         raise _fault("rating", text, "could be thousands or decimals: drop the separator, or add a decimal")
     digits = re.sub(r"([.,])(?=\d{3}(?!\1)[.,])", "", digits).replace(",", ".")
-    if not re.fullmatch(r"[+-]?\d+(\.\d*)?", digits) or abs(float(digits)) > MAX_RATING:
+    if not re.fullmatch(r"[+-]?\d+(\.\d*)?([eE][+-]?\d\d?)?", digits) or abs(float(digits)) > MAX_RATING:
         raise _fault("rating", text, f"is not a number up to {MAX_RATING}")
     return float(digits)
 

@@ -64,7 +64,7 @@ def may_export(state: Tournament, actor: Actor) -> bool:
 
 def may_follow(state: Tournament, actor: Actor) -> bool:
     """Whether `actor` may see the standings and tables."""
-    return not state.settings.private or may_export(state, actor)
+    return not state.settings.game.private or may_export(state, actor)
 
 
 def _entrant_number(state: Tournament | None, actor: Actor) -> int | None:

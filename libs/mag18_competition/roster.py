@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from string import punctuation
 
 from mag18.refusal import Refused
 from mag18_competition.limits import MAX_ENTRANTS
@@ -15,6 +16,8 @@ from mag18_competition.player import Player, read_player, tidy
 from mag18_competition.refusals import FaultyRosterRows, RowTooLong, UnreadableRoster
 
 MAX_ROSTER_BYTES = 2_000_000
+MAX_LINES = 50_000
+MAX_COLUMNS = 500
 MAX_HEADER_LINE = 50
 MAX_FAULTS_NAMED = 10
 ENCODINGS = ("utf-8", "utf-16", "utf-32", "cp", "iso8859", "mac")
@@ -29,6 +32,7 @@ HEADINGS = {
     "rating": ("rating", "elo", "elorating"),
     "time_zone": ("timezone", "yourtimezone", "időzóna"),
 }
+TOTALS = {"total", "totals", "grandtotal", "average", "összesen"}
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,8 @@ class _Header:
 def read_roster(data: bytes, entered: Iterable[Player] = (), encoding: str = "utf-8") -> list[Player]:
     """All the players of a roster, none of whom is among those `entered`, or else raise `Refused`."""
     lines = io.StringIO(_decode(data, encoding), newline=None).readlines()
+    if len(lines) > MAX_LINES:
+        raise Refused(UnreadableRoster(f"it has more than {MAX_LINES} lines"))
     header = _find_header(lines)
     seen = {identity: "is already entered" for player in entered for identity in player.identities}
     players: list[Player] = []
@@ -98,7 +104,7 @@ def _decode(data: bytes, encoding: str) -> str:
 def _find_header(lines: list[str]) -> _Header:
     """The line and separator that give the most known headings, so that a title is passed over."""
     candidates = (
-        _Header(number, separator, [_heading(cell) for cell in cells])
+        _Header(number, separator, [_heading(cell) for cell in cells[:MAX_COLUMNS]])
         for number, line in enumerate(lines[:MAX_HEADER_LINE], 1)
         for separator in SEPARATORS
         for cells in csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True)
@@ -107,7 +113,7 @@ def _find_header(lines: list[str]) -> _Header:
     if not named:
         cause = f"none of its first {MAX_HEADER_LINE} lines has the heading Name, or First Name and Last Name"
         raise Refused(UnreadableRoster(cause))
-    header = max(named, key=lambda header: (len(header.columns), len(header.headings)))
+    header = max(named, key=lambda header: (len(header.columns), -header.line, len(header.headings)))
     for index in header.columns.values():
         if header.headings.count(heading := header.headings[index]) > 1:
             raise Refused(UnreadableRoster(f"line {header.line} has two columns headed {heading}"))
@@ -120,17 +126,25 @@ def _heading(cell: str) -> str:
 
 
 def _rows(lines: list[str], header: _Header) -> Iterator[tuple[int, list[str]]]:
-    """The rows that hold something, each with the line on which it starts."""
+    """The rows that are meant for players, each with the line on which it starts."""
     body = islice(lines, header.line - 1, None)
     reader = csv.reader(body, delimiter=header.separator, skipinitialspace=True, strict=True)
     line = header.line
     try:
         for cells in reader:
-            if line > header.line and tidy("".join(cells)) and list(map(_heading, cells)) != header.headings:
+            if line > header.line and not _is_padding(cells, header):
                 yield line, cells
             line = header.line + reader.line_num
     except csv.Error as error:
         raise Refused(UnreadableRoster(f"line {line} has a stray quote or an overlong cell")) from error
+
+
+def _is_padding(cells: list[str], header: _Header) -> bool:
+    """An empty row, a ruled line, a row of totals or the header again."""
+    filled = [cell for cell in filter(None, cells) if tidy(cell).strip(punctuation)]
+    if not filled or list(map(_heading, cells[:MAX_COLUMNS])) == header.headings:
+        return True
+    return _heading(filled[0]) in TOTALS and not any(re.search(r"[^\W\d]", cell) for cell in filled[1:])
 
 
 def _player(cells: list[str], header: _Header) -> Player:

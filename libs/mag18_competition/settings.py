@@ -44,9 +44,9 @@ class PlacePoints:
 @dataclass(frozen=True)
 class TournamentSettings:
     title: str = "18Mag tournament"
-    private: bool = False
     open_registration: bool = False
     game: TableSettings = field(default_factory=TableSettings)
+    """For every game. If the games are private, so is the tournament."""
 
     format: TournamentFormat = TournamentFormat.SWISS
     table_size: int = 4

@@ -13,6 +13,8 @@ MAX_STEPS = 500_000
 REACH_IN_TABLES = 8
 UPHILL_ONE_IN = 40
 REMATCH_COST = 10_000  # Dearer than any move up or down the tables.
+WARM_UP_COSTS = (2, 3, 4, 6, 8, 12, 16, 24, 32)
+WARM_UP_SWEEPS = 4
 
 
 def avoid_rematches(
@@ -24,8 +26,12 @@ def avoid_rematches(
     """
     search = _Search(rounds, past, dice, keep_order)
     seats = sum(len(table) for tables in rounds for table in tables)
+    if keep_order:  # While rematches are cheap, only short moves pay, so those are tried first.
+        for rematch_cost in sorted(WARM_UP_COSTS * WARM_UP_SWEEPS):
+            search.sweep(rematch_cost)
+        search.steps = 0
     best, least = search.snapshot(), search.cost
-    while search.steps < min(STEPS_PER_SEAT * seats, MAX_STEPS) and search.sweep():
+    while search.steps < min(STEPS_PER_SEAT * seats, MAX_STEPS) and search.sweep(REMATCH_COST):
         if search.cost < least:
             best, least = search.snapshot(), search.cost
     return best
@@ -44,7 +50,7 @@ class _Search:
     def snapshot(self) -> list[Tables]:
         return [[list(table) for table in tables] for tables in self.rounds]
 
-    def sweep(self) -> bool:
+    def sweep(self, rematch_cost: int) -> bool:
         """Try to move everybody who is badly seated. False once nothing is left to gain."""
         unsettled = False
         for tables in self.rounds:
@@ -54,8 +60,8 @@ class _Search:
                     player = table[seat]
                     rematch = self.meetings(player, table) >= len(table)
                     if (rematch or self.home.get(player, here) != here) and self.steps < MAX_STEPS:
-                        change, _, there, other_seat = self.best_swap(tables, here, player)
-                        sideways = change < REMATCH_COST // 2
+                        change, _, there, other_seat = self.best_swap(tables, here, player, rematch_cost)
+                        sideways = change < rematch_cost // 2
                         if change < 0 or (rematch and (sideways or not self.dice.below(UPHILL_ONE_IN))):
                             self.swap(table, seat, tables[there], other_seat)
                             self.cost += change
@@ -65,7 +71,7 @@ class _Search:
     def meetings(self, player: int, table: list[int]) -> int:
         return sum(map(self.met[player].__getitem__, table))
 
-    def best_swap(self, tables: Tables, here: int, player: int) -> tuple[int, int, int, int]:
+    def best_swap(self, tables: Tables, here: int, player: int, rematch_cost: int) -> tuple[int, int, int, int]:
         """The cheapest swap with a table nearby: its change in cost, a lot for ties, a table and a seat."""
         ours, swaps = tables[here], []
         left_behind = self.meetings(player, ours) - len(ours) + 1
@@ -76,10 +82,10 @@ class _Search:
             joined = self.meetings(player, theirs) - left_behind + len(theirs) - 1
             for seat, other in enumerate(theirs):
                 gained = self.meetings(other, ours) - self.meetings(other, theirs)
-                change = (joined + gained - 2 * self.met[player][other]) * REMATCH_COST
+                change = (joined + gained - 2 * self.met[player][other]) * rematch_cost
                 if self.home:  # The change in both players' squared distance from home.
                     change += 2 * (there - here) * (self.home[other] - self.home[player])
-                swaps.append((change, self.dice.below(REMATCH_COST), there, seat))
+                swaps.append((change, self.dice.below(MAX_STEPS), there, seat))
         self.steps += len(swaps)
         return min(swaps)
 

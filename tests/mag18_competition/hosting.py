@@ -1,0 +1,93 @@
+"""A tournament in memory, with its log."""
+
+from collections import Counter
+from datetime import UTC, datetime
+from itertools import combinations
+
+import pytest
+
+from mag18.refusal import Refused
+from mag18_competition import BACKEND, Actor, TournamentSettings, decide, fold
+from mag18_competition import commands as c
+from mag18_competition.codes import hash_code
+from mag18_competition.standings import standings
+
+START = datetime(2030, 1, 1, tzinfo=UTC)
+ORGANISER, REFEREE, STRANGER = Actor("organiser"), Actor("referee"), Actor("stranger")
+ADMIN = Actor("admin", is_admin=True)
+
+
+def player(number):
+    return Actor(f"account-{number}")
+
+
+def code(number):
+    return hash_code(f"code{number:x}".replace("1", "x").replace("8", "y").replace("0", "z"))
+
+
+def meetings(tables):
+    return Counter(pair for table in tables for pair in combinations(sorted(table), 2))
+
+
+class Host:
+    def __init__(self, players, *, seed=1, ratings=None, unclaimed=(), **settings):
+        self.state, self.now, self.log = None, START, []
+        self.do(c.CreateTournament(TournamentSettings(**settings), seed, ("referee",)))
+        ratings = ratings or [None] * players
+        self.do(c.EnterPlayers(tuple(c.NewEntry(code(n), rating) for n, rating in enumerate(ratings, 1))))
+        for number in range(1, players + 1):
+            if number not in unclaimed:
+                self.claim(number)
+
+    def do(self, command, actor=ORGANISER):
+        events = decide(self.state, command, actor, self.now)
+        self.state = fold(self.state, events)
+        self.log.append((command, actor, self.now, events))
+        return events
+
+    def refusal(self, command, actor=ORGANISER):
+        with pytest.raises(Refused) as raised:
+            decide(self.state, command, actor, self.now)
+        return raised.value.refusal
+
+    def claim(self, number):
+        return self.do(c.ClaimEntry(code(number)), player(number))
+
+    def start(self):
+        self.do(c.AdvanceTournament())
+        return self
+
+    def fire(self):
+        self.now = self.state.next_deadline
+        return self.do(c.FireTournamentDeadline(), BACKEND)
+
+    def result(self, table, scores=None, forfeited=(), version=1):
+        """By default, the lower an entrant's number the better they play."""
+        scores = scores or tuple(5000 - entrant for entrant in table.entrants)
+        command = c.RecordTableResult(table.round, table.number, scores, forfeited, version, b"%d" % version)
+        return self.do(command, BACKEND)
+
+    def play_round(self):
+        for table in self.state.unsettled_tables:
+            self.result(table)
+
+    def events(self, kind=object):
+        return [event for *_, events in self.log for event in events if isinstance(event, kind)]
+
+    @property
+    def tables(self):
+        return self.state.rounds[-1].tables
+
+    @property
+    def seated(self):
+        return sorted(entrant for table in self.tables for entrant in table.entrants)
+
+    @property
+    def ranking(self):
+        return [standing.entrant for standing in standings(self.state)]
+
+    def standing(self, entrant):
+        return next(standing for standing in standings(self.state) if standing.entrant == entrant)
+
+    def points(self, table):
+        return [self.standing(entrant).points for entrant in table.entrants]
