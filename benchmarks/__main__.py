@@ -1,0 +1,57 @@
+"""`python -m benchmarks [CORPUS]`."""
+
+import platform
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from typing import Annotated
+
+import typer
+
+from benchmarks import engine, games
+from benchmarks.stopwatch import Stopwatch
+from mag18.site import read_export
+from mag18_cli.output import print_table, progress
+from mag18_runtime.tuning import tune_garbage_collection
+
+
+def main(corpus: Annotated[Path | None, typer.Argument(help="A folder of conformance cases.")] = None) -> None:
+    """Measure the engine against its targets, on a corpus or else on games that the built-in bots play."""
+    tune_garbage_collection()
+    has_corpus = corpus is not None and (corpus / games.HARD_RUNS).exists()
+    if corpus and not has_corpus:
+        print(f"There is no corpus at {corpus}. The baselines were measured on one, so the ratios are only a guide.")
+    measured = games.from_corpus(corpus) if corpus and has_corpus else games.from_bots()
+    print(f"Measuring {measured.name}, with Python {platform.python_version()}.", flush=True)
+
+    stopwatch = Stopwatch()
+    speeds = [*engine.whole_game_rows(stopwatch, measured.usual), *engine.position_rows(stopwatch, _cases(measured))]
+    print_table(
+        ["Work", "Yardsticks", "Target", "Met", "Of target", "18xx.games", "Times faster"],
+        [[*_verdict(row), f"{row.figure / row.target:.0%}", *_against_site(row)] for row in speeds],
+    )
+    growths = engine.growth_rows(stopwatch, len(read_export(measured.usual).action_ids))
+    print_table(["Growth", "Ratio", "Target", "Met"], map(_verdict, growths))
+    print(f"One yardstick was {median(stopwatch.yardstick_seconds):.2f} s of CPU time.")
+
+
+def _cases(measured: games.Games) -> Iterator[games.Case]:
+    with progress("Timing each position", len(measured.cases)) as advance:
+        for case in measured.cases:
+            yield case()
+            advance()
+
+
+def _verdict(row: engine.Row) -> list[str]:
+    return [row.work, f"{row.figure:.3g}", f"{row.target:g}", "yes" if row.figure <= row.target else "NO"]
+
+
+def _against_site(row: engine.Row) -> list[str]:
+    if row.site is None:
+        return ["", ""]
+    over = "over " if row.site == engine.SITE_ROUTER_LIMIT else ""
+    return [f"{over}{row.site:g}", f"{over}{row.site / row.figure:.1f}"]
+
+
+if __name__ == "__main__":
+    typer.run(main)
