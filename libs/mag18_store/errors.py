@@ -134,3 +134,18 @@ class DamagedBackup(Refusal):
 @refusal(Kind.UNAVAILABLE)
 class ShardsChanging(Refusal):
     """Keys are moving between shards, so some could be missed. Try again when they have settled."""
+
+
+@refusal(Kind.INVALID_ARGUMENT)
+class MalformedKey(Refusal):
+    """That is not a key of the right kind, which is {prefix} and then 64 hexadecimal digits."""
+
+    prefix: str
+
+
+@refusal()
+class BrokenChain(Refusal):
+    """The log fails at version {version}: {fault}."""
+
+    version: int
+    fault: str

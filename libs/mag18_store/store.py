@@ -3,10 +3,11 @@
 import asyncio
 import zlib
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any, Self
 
 from redis import RedisError
+from redis.crc import REDIS_CLUSTER_HASH_SLOTS
 
 from mag18.refusal import Refused
 from mag18_store.client import Client, Script
@@ -151,13 +152,16 @@ class Store:
     async def _ask_every_shard(self, *command: Argument) -> list[Any]:
         return [await self._unconfirmed.call_server(address, "", command) for address in self._topology.primaries]
 
-    async def _settled_layout(self) -> set[tuple[bytes, ...]]:
-        """Each primary's id and slots by its own account, provided that they are whole and at rest."""
+    async def _settled_layout(self) -> dict[bytes, list[bytes]]:
+        """Each primary's ranges of slots by its own account, provided that they are whole and at rest."""
         if not self._topology.is_cluster:
-            return set()
-        reports = await self._ask_every_shard("CLUSTER", "NODES")
-        layout = set()
-        for report in reports:
-            node = next(line.split() for line in report.splitlines() if b"myself" in line)
-            layout.add((node[0], *node[8:]))
+            return {}
+        with suppress(RedisError, TimeoutError):  # If no node answers, the next question fails too.
+            await self._topology.refresh()
+        lines = b"".join(await self._ask_every_shard("CLUSTER", "NODES")).splitlines()
+        layout = {node[0]: node[8:] for node in (line.split() for line in lines if b"myself" in line)}
+        ranges = [text.split(b"-") for texts in layout.values() for text in texts]
+        moving = any(ends[0].startswith(b"[") for ends in ranges)
+        if moving or sum(int(ends[-1]) + 1 - int(ends[0]) for ends in ranges) != REDIS_CLUSTER_HASH_SLOTS:
+            raise Refused(ShardsChanging())
         return layout

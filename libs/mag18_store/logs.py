@@ -1,0 +1,119 @@
+"""Logs as Redis holds them: a stream each, and for each partition an index, deadlines and a feed."""
+
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Self
+
+from mag18_store.chain import EPOCH
+from mag18_store.client import Script
+from mag18_store.signing import PublicKey
+from mag18_store.store import Store
+
+PUBLIC_KEYS_KEY = "side:public-keys"
+PAGE_ENTRIES = 1000
+MAX_FEED_NOTICES = 10_000
+
+_APPEND = Script(f"""#!lua
+local log, heads, deadlines, feed = unpack(KEYS)
+local id, expected, head, version, hint, deadline = unpack(ARGV, 1, 6)
+local first_entry = 7
+if string.sub(redis.call('HGET', heads, id) or '', 1, 36) ~= expected then return 0 end
+for at = first_entry, #ARGV do
+  redis.call('XADD', log, (version - #ARGV + at) .. '-0', 'e', ARGV[at])
+end
+redis.call('HSET', heads, id, head)
+if deadline == '' then redis.call('ZREM', deadlines, id) else redis.call('ZADD', deadlines, deadline, id) end
+redis.call('XADD', feed, 'MAXLEN', '~', {MAX_FEED_NOTICES}, '*', 'id', id, 'version', version, 'hint', hint)
+return 1
+""")
+
+
+@dataclass(frozen=True, slots=True)
+class Head:
+    """Where a log ends, with a few words about its state there. The default is a log with no entries."""
+
+    version: int = 0
+    hash: bytes = b""
+    hint: str = ""
+
+    @classmethod
+    def from_bytes(cls, packed: bytes | None) -> Self:
+        return cls(int.from_bytes(packed[:4]), packed[4:36], packed[36:].decode()) if packed else cls()
+
+    def __bytes__(self) -> bytes:
+        return self.version.to_bytes(4) + self.hash + self.hint.encode() if self.version else b""
+
+
+class Logs:
+    """The logs of one kind, such as "game", as stored bytes. A `Repository` gives them meaning."""
+
+    def __init__(self, store: Store, kind: str) -> None:
+        self.store, self.kind = store, kind
+
+    def log_key(self, log_id: str) -> str:
+        return self.store.key_of("log", self.kind, log_id)
+
+    def heads_key(self, partition: int) -> str:
+        return self.store.key("log", partition, f"{self.kind}.heads")
+
+    def deadlines_key(self, partition: int) -> str:
+        return self.store.key("log", partition, f"{self.kind}.deadlines")
+
+    def feed_key(self, partition: int) -> str:
+        return self.store.key("log", partition, f"{self.kind}.feed")
+
+    async def append(
+        self, log_id: str, after: Head, entries: Sequence[bytes], head: Head, deadline: datetime | None
+    ) -> bool:
+        """Store entries that lead from `after` to `head`, unless the log no longer ends at `after`."""
+        assert entries
+        assert after.version + len(entries) == head.version
+        partition = self.store.partition_of(log_id)
+        index = (self.heads_key(partition), self.deadlines_key(partition), self.feed_key(partition))
+        due = _microseconds(deadline) if deadline else ""
+        arguments = (log_id, bytes(after)[:36], bytes(head), head.version, head.hint, due, *entries)
+        return bool(await self.store.redis.run(_APPEND, (self.log_key(log_id), *index), arguments))
+
+    async def read(self, log_id: str, after_version: int = 0, to_version: int | None = None) -> list[bytes]:
+        """The stored bytes of the entries after one version, up to another or to the head."""
+        key, last = self.log_key(log_id), "+" if to_version is None else to_version
+        entries: list[bytes] = []
+        while True:
+            first = after_version + len(entries) + 1
+            page = await self.store.redis.call(key, ("XRANGE", key, first, last, "COUNT", PAGE_ENTRIES))
+            entries += (fields[1] for _, fields in page)
+            if len(page) < PAGE_ENTRIES:
+                return entries
+
+    async def head(self, log_id: str) -> Head:
+        key = self.heads_key(self.store.partition_of(log_id))
+        return Head.from_bytes(await self.store.redis.call(key, ("HGET", key, log_id)))
+
+    async def heads(self, partition: int) -> AsyncIterator[dict[str, Head]]:
+        """A partition's logs, a page at a time. One may appear twice if others are created meanwhile."""
+        key, cursor = self.heads_key(partition), None
+        while cursor != b"0":
+            cursor, page = await self.store.redis.call(key, ("HSCAN", key, cursor or 0, "COUNT", PAGE_ENTRIES))
+            if page:
+                yield {i.decode(): Head.from_bytes(head) for i, head in zip(page[::2], page[1::2], strict=True)}
+
+    async def due(self, partition: int, now: datetime, limit: int = 100) -> list[str]:
+        """The logs in a partition whose deadline has come, the earliest first."""
+        key = self.deadlines_key(partition)
+        command = ("ZRANGE", key, "-inf", _microseconds(now), "BYSCORE", "LIMIT", 0, limit)
+        return [log_id.decode() for log_id in await self.store.redis.call(key, command)]
+
+
+async def publish_key(store: Store, key: PublicKey) -> None:
+    """Add to the keys that have ever signed here. None is removed, so old entries can still be checked."""
+    await store.redis.hset(PUBLIC_KEYS_KEY, key.key_id, key.key)
+
+
+async def published_keys(store: Store) -> list[PublicKey]:
+    keys = await store.redis.call(PUBLIC_KEYS_KEY, ("HVALS", PUBLIC_KEYS_KEY))
+    return [PublicKey(key) for key in sorted(keys)]
+
+
+def _microseconds(time: datetime) -> int:
+    return (time - EPOCH) // timedelta(microseconds=1)

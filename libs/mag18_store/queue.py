@@ -1,0 +1,68 @@
+"""Work that one service asks of another, kept until it is done."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+
+from mag18.refusal import Refused
+from mag18_store.client import Script
+from mag18_store.errors import QueueFull, StoreFailure
+from mag18_store.groups import Group, Message
+from mag18_store.store import Store
+
+MAX_WAITING_JOBS = 10_000
+
+logger = logging.getLogger(__name__)
+
+_PUT = Script("""#!lua
+if redis.call('XLEN', KEYS[1]) >= tonumber(ARGV[1]) then return false end
+return redis.call('XADD', KEYS[1], '*', 'id', ARGV[2], 'job', ARGV[3])
+""")
+
+
+class WorkQueue:
+    """Each job is done at least once, in no set order, so doing one twice must be harmless."""
+
+    def __init__(self, store: Store, name: str, *, retry_after_s: float = 5) -> None:
+        """A job that fails, or is not done within `retry_after_s`, is given out again."""
+        self._store, self._name = store, name
+        self._streams = [store.key("side", partition, f"{name}.queue") for partition in store.partitions]
+        self._group = Group(store, "workers", self._streams, retry_after_s)
+
+    async def put(self, log_id: str, job: bytes = b"") -> None:
+        """Ask for some work on a log, which need not exist yet."""
+        stream = self._streams[self._store.partition_of(log_id)]
+        if not await self._store.redis.run(_PUT, [stream], [MAX_WAITING_JOBS, log_id, job]):
+            raise Refused(QueueFull())
+
+    async def run(self, do: Callable[[str, bytes], Awaitable[object]], *, concurrency: int = 16) -> None:
+        """Call `do(log_id, job)` until cancelled. To give a job up for good, it must return and not raise."""
+        room = asyncio.Semaphore(concurrency)
+        in_hand: set[tuple[int, bytes]] = set()
+
+        async def work(partition: int, message: Message) -> None:
+            job_id, (_, log_id, _, job) = message
+            done = [self._group.acknowledgement(partition, [job_id]), ("XDEL", self._streams[partition], job_id)]
+            try:
+                await do(log_id.decode(), job)
+                await self._store.transact(done)
+            except StoreFailure:
+                pass
+            except Exception:
+                logger.exception("A job in %s for %s failed and will be tried again", self._name, log_id.decode())
+            finally:
+                in_hand.remove((partition, job_id))
+                room.release()
+
+        async def deliver(partition: int, message: Message) -> None:
+            if (partition, message[0]) not in in_hand:
+                in_hand.add((partition, message[0]))
+                await room.acquire()
+                tasks.create_task(work(partition, message))
+
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._group.run(deliver))
+
+    async def lag_s(self) -> float:
+        """The age of the oldest job not yet done."""
+        return await self._group.lag_s()
