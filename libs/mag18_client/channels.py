@@ -11,6 +11,7 @@ from mag18_client.errors import ApiError
 Server = str | Mapping[str, str]
 """HOST:PORT, or grpcs://HOST:PORT for TLS; or such an address for each service, by a name like "GameService"."""
 
+_THIS_MACHINE = ("localhost:", "127.", "ipv4:127.", "[::1]:", "0.0.0.0:")
 _OPTIONS = (
     ("grpc.keepalive_time_ms", 15_000),
     ("grpc.http2.ping_timeout_ms", 10_000),
@@ -54,6 +55,8 @@ class Channels:
 
     def _connect(self, address: str) -> grpc.aio.Channel:
         target = address.removeprefix("grpcs://")
+        # gRPC would send even this machine's traffic through the proxy that $http_proxy names.
+        options = (*_OPTIONS, ("grpc.enable_http_proxy", int(not target.startswith(_THIS_MACHINE))))
         if target == address and self._authority is None:
-            return grpc.aio.insecure_channel(target, _OPTIONS)
-        return grpc.aio.secure_channel(target, grpc.ssl_channel_credentials(self._authority), _OPTIONS)
+            return grpc.aio.insecure_channel(target, options)
+        return grpc.aio.secure_channel(target, grpc.ssl_channel_credentials(self._authority), options)

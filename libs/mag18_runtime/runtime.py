@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import AsyncExitStack
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import grpc
 import structlog
@@ -16,9 +16,7 @@ from mag18_runtime.limits import CallRate, OpenStreams
 from mag18_runtime.settings import Settings
 from mag18_runtime.signing import load_signer
 from mag18_store import Store
-
-if TYPE_CHECKING:
-    from mag18_store.chain import Signer
+from mag18_store.signing import PrivateKey
 
 log = structlog.get_logger()
 
@@ -44,7 +42,7 @@ class Runtime:
         self._cleanups = AsyncExitStack()
 
     @cached_property
-    def signer(self) -> "Signer":
+    def signer(self) -> PrivateKey:
         """The key that signs log entries. Only a process that asks for it needs to be given it."""
         return load_signer(self.settings)
 

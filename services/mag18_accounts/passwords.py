@@ -2,8 +2,9 @@
 
 import asyncio
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 from argon2 import PasswordHasher
@@ -32,19 +33,19 @@ class Passwords:
     async def hash(self, password: str) -> str:
         if not SHORTEST <= len(password) <= LONGEST:
             raise Refused(BadPasswordLength(SHORTEST, LONGEST))
-        self._refuse_if_busy()
-        return await self._in_thread(lambda: self._hasher.hash(_as_typed_anywhere(password)))
+        with self._place_in_queue():
+            return await self._in_thread(self._hasher.hash, _as_typed_anywhere(password))
 
     async def verify(self, account: Account, password: str) -> None:
         """Refuse unless this is the account's password."""
         if not account.password_argon2 or not SHORTEST <= len(password) <= LONGEST:
             raise Refused(WrongPassword())
-        self._refuse_if_busy()
-        await self._count_attempt(account.account_id)
-        try:
-            await self._in_thread(lambda: self._hasher.verify(account.password_argon2, _as_typed_anywhere(password)))
-        except VerifyMismatchError:
-            raise Refused(WrongPassword()) from None
+        with self._place_in_queue():
+            await self._count_attempt(account.account_id)
+            try:
+                await self._in_thread(self._hasher.verify, account.password_argon2, _as_typed_anywhere(password))
+            except VerifyMismatchError:
+                raise Refused(WrongPassword()) from None
         await self.forget_attempts(account.account_id)
 
     async def forget_attempts(self, account_id: str) -> None:
@@ -62,16 +63,18 @@ class Passwords:
     def _attempts_key(self, account_id: str) -> str:
         return self._store.key_of("view", "attempts", account_id)
 
-    def _refuse_if_busy(self) -> None:
+    @contextmanager
+    def _place_in_queue(self) -> Iterator[None]:
         if self._waiting >= MAX_WAITING:
             raise Refused(TooManyLogins(retry_after_seconds=1))
-
-    async def _in_thread(self, work: Callable[[], T]) -> T:
         self._waiting += 1
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+            yield
         finally:
             self._waiting -= 1
+
+    async def _in_thread(self, work: Callable[..., T], *arguments: str) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
 
 
 def _as_typed_anywhere(password: str) -> str:

@@ -8,7 +8,9 @@ from importlib import import_module
 from typing import Any
 
 import grpc
+from connectrpc.code import Code
 from connectrpc.compat import google_protobuf_binary_codec
+from connectrpc.errors import ConnectError
 from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
 from connectrpc.request import RequestContext
 from connectrpc.server import ConnectASGIApplication, Endpoint
@@ -17,6 +19,7 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
 import mag18_api.v1
+from mag18_client import ApiError
 from mag18_client.channels import Channels
 from mag18_gateway.wire import JsonCodec, passed_on, refused
 from mag18_runtime.refusals import BadToken, ServerStopping
@@ -61,8 +64,14 @@ class Forwarder:
             return Endpoint.server_stream(info, partial(self._stream, method))
         return Endpoint.unary(info, partial(self._call, method))
 
+    def _route(self, method: MethodDescriptor) -> tuple[grpc.aio.Channel, str]:
+        try:
+            return self._channels.route(method)
+        except ApiError as error:
+            raise ConnectError(Code.UNIMPLEMENTED, str(error)) from None
+
     async def _call(self, method: MethodDescriptor, request: Message, context: Context) -> Any:
-        channel, path = self._channels.route(method)
+        channel, path = self._route(method)
         rpc = channel.unary_unary(path, type(request).SerializeToString, context.method.output.FromString)
         try:
             return await rpc(request, metadata=_credentials(context), timeout=CALL_SECONDS)
@@ -70,7 +79,7 @@ class Forwarder:
             raise passed_on(error) from None
 
     async def _stream(self, method: MethodDescriptor, request: Message, context: Context) -> AsyncIterator[Any]:
-        channel, path = self._channels.route(method)
+        channel, path = self._route(method)
         rpc = channel.unary_stream(path, type(request).SerializeToString, context.method.output.FromString)
         stream = rpc(request, metadata=_credentials(context))
         self._streams.add(stream)

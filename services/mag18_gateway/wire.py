@@ -41,11 +41,13 @@ class JsonCodec:
         return json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode()
 
     def decode(self, data: bytes | bytearray, message_class: type[M]) -> M:
+        expected = message_class.DESCRIPTOR.name
+        if data.lstrip()[:1] not in (b"{", b""):
+            raise refused(MalformedJson(expected, "it must be an object."))
         try:
             return json_format.Parse(data.decode() or "{}", message_class())
         except (json_format.ParseError, UnicodeDecodeError) as error:
-            cause = " ".join(str(error).split())
-            raise refused(MalformedJson(message_class.DESCRIPTOR.name, cause)) from None
+            raise refused(MalformedJson(expected, " ".join(str(error).split()))) from None
 
 
 def refused(reason: Refusal) -> ConnectError:

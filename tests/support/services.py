@@ -18,10 +18,11 @@ from mag18_client import ApiError, Client
 from mag18_runtime.hosting import host
 from mag18_runtime.runtime import Runtime
 from mag18_runtime.settings import Settings
+from mag18_store.signing import PrivateKey
 
 # Made once, so that several hosts on one Redis act as replicas.
 ADMIN_TOKEN = secrets.token_hex(32)
-SIGNING_KEY = secrets.token_hex(32)
+SIGNING_KEY = PrivateKey.generate().to_text()
 QUICK_PASSWORDS = {"MAG18_PASSWORD_MEMORY_KIB": "8"}
 
 

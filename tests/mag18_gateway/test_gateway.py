@@ -1,0 +1,170 @@
+import json
+import struct
+
+import httpx
+import pytest
+
+from mag18_api.v1 import account_service_pb2 as accounts
+from mag18_gateway import forwarding, main, site
+from mag18_runtime.hosting import host
+from mag18_runtime.settings import CannotStart, Settings
+from tests.support import eventually, free_ports
+from tests.support.counter import SERVICE, Counter
+from tests.support.services import ADMIN_TOKEN, hosted
+
+ACCOUNTS, COUNTER = "/mag18_api.v1.AccountService", "/counting.CounterService"
+AS_ADMIN = {"authorization": f"Bearer {ADMIN_TOKEN}"}
+AS_STREAM = {"content-type": "application/connect+json"}
+
+
+@pytest.fixture
+def counter(monkeypatch):
+    monkeypatch.setattr(main, "api_services", lambda: [*forwarding.api_services(), SERVICE])
+    return Counter()
+
+
+@pytest.fixture
+async def backend(redis_url, counter, tmp_path, monkeypatch):
+    (tmp_path / "index.html").write_text("<h1>18Mag</h1>")
+    monkeypatch.setattr(site, "WEB", tmp_path)
+    settings = {"max_body_bytes": 10_000, "cors_origins": "https://club.example/, https://other.example"}
+    async with hosted(redis_url, counter.service, "gateway", **settings) as backend:
+        yield backend
+
+
+@pytest.fixture
+async def http(backend):
+    async with browser(backend.runtime) as http:
+        yield http
+
+
+def browser(runtime):
+    # These are plain HTTP, and loading the system's certificates is slow.
+    return httpx.AsyncClient(base_url=runtime.http_address, trust_env=False, verify=False, timeout=60)
+
+
+def frame(data):
+    return struct.pack(">BI", 0, len(data)) + data
+
+
+async def frames(response):
+    pending = b""
+    async for chunk in response.aiter_bytes():
+        pending += chunk
+        while len(pending) >= 5 and len(pending) >= (end := 5 + int.from_bytes(pending[1:5])):
+            yield pending[5:end]
+            pending = pending[end:]
+
+
+def reason(error):
+    return error["details"][0]["debug"]["reason"]
+
+
+async def test_a_call_is_json_with_its_zeros_written_out(http):
+    answer = await http.post(f"{COUNTER}/Peek", headers=AS_ADMIN | {"content-type": "application/json"})
+    assert answer.json() == {"version": 0, "accountId": "admin"}
+    assert answer.headers["cache-control"] == "no-store"
+
+
+async def test_a_refusal_can_be_read_as_plain_json(http):
+    answer = await http.post(f"{ACCOUNTS}/GetAccount", json={"handle": "Ödön"}, headers=AS_ADMIN)
+    assert answer.status_code == 404
+    assert answer.json()["message"] == 'There is no account "Ödön".'
+    info = {"reason": "NO_SUCH_ACCOUNT", "domain": "mag18", "metadata": {"account": "Ödön"}}
+    assert answer.json()["details"][0]["debug"] == info
+    assert reason((await http.post(f"{ACCOUNTS}/WhoAmI", json={})).json()) == "TOKEN_MISSING"
+    unsendable = {"authorization": "Bearer ő".encode()}
+    assert reason((await http.post(f"{ACCOUNTS}/WhoAmI", json={}, headers=unsendable)).json()) == "BAD_TOKEN"
+
+
+@pytest.mark.parametrize(
+    "body", [b'{"requestID": "x"}', b'{"requestId": 1}', b"{", b"[]", b"7", b"\xff", b"[" * 5000], ids=lambda b: b[:20]
+)
+async def test_a_misspelt_field_or_broken_json_is_refused(http, counter, body):
+    answer = await http.post(f"{COUNTER}/Add", content=body, headers=AS_ADMIN | {"content-type": "application/json"})
+    assert (answer.status_code, reason(answer.json()), counter.version) == (400, "MALFORMED_JSON", 0)
+
+
+async def test_a_body_past_the_limit_is_refused(http):
+    answer = await http.post(f"{COUNTER}/Add", json={"request_id": "x" * 10_000}, headers=AS_ADMIN)
+    assert answer.json()["code"] == "resource_exhausted"
+
+
+async def test_grpc_web_carries_answers_and_refusals(http):
+    def call(headers):
+        headers = headers | {"content-type": "application/grpc-web+proto"}
+        return http.post(f"{ACCOUNTS}/WhoAmI", content=frame(b""), headers=headers)
+
+    message, trailers = [each async for each in frames(await call(AS_ADMIN))]
+    assert accounts.WhoAmIResponse.FromString(message).account.handle == "admin"
+    assert b"grpc-status: 0" in trailers
+    (trailers,) = [each async for each in frames(await call({}))]
+    assert b"grpc-status: 16" in trailers
+    assert b"grpc-status-details-bin" in trailers
+
+
+async def test_a_stream_arrives_as_it_happens_and_ends_when_the_browser_leaves(http, counter):
+    await counter.add(), await counter.add()
+    request = frame(b'{"afterVersion": 1}')
+    async with http.stream("POST", f"{COUNTER}/Watch", content=request, headers=AS_ADMIN | AS_STREAM) as response:
+        messages = frames(response)
+        assert json.loads(await anext(messages))["version"] == 2
+        await counter.add()
+        assert json.loads(await anext(messages))["version"] == 3
+    await eventually(lambda: counter.watchers == 0)
+
+
+async def test_every_rpc_of_the_api_is_there_but_those_that_stream_requests(http):
+    methods = [method for service in (*forwarding.api_services(), SERVICE) for method in service.methods]
+    assert {"LogIn", "Talk"} <= {method.name for method in methods}
+    for method in methods:
+        answer = await http.get(f"/{method.containing_service.full_name}/{method.name}")
+        assert answer.status_code == (404 if method.client_streaming else 405), method.name
+
+
+async def test_only_listed_origins_may_call_from_elsewhere(http, redis_url):
+    async def allowed(http, origin):
+        asking = {"access-control-request-method": "POST", "access-control-request-headers": "authorization"}
+        answer = await http.options(f"{ACCOUNTS}/WhoAmI", headers={"origin": origin, **asking})
+        return answer.headers.get("access-control-allow-origin") == origin
+
+    assert await allowed(http, "https://club.example")
+    assert not await allowed(http, "https://stranger.example")
+    async with hosted(redis_url, "gateway") as plain, browser(plain.runtime) as by_default:
+        assert not await allowed(by_default, "https://club.example")
+
+
+async def test_the_page_has_a_strict_policy_and_is_never_stale(http):
+    page = await http.get("/")
+    assert (page.text, page.headers["cache-control"]) == ("<h1>18Mag</h1>", "no-cache")
+    assert page.headers["content-security-policy"].startswith("default-src 'self';")
+    assert "unsafe" not in page.headers["content-security-policy"]
+    assert (await http.get("/", headers={"if-none-match": page.headers["etag"]})).status_code == 304
+
+
+async def test_a_gateway_alone_needs_no_redis_and_says_when_its_backend_is_away(tmp_path, counter, monkeypatch):
+    settings = Settings(data_dir=tmp_path, http_port=0)
+    monkeypatch.delenv("MAG18_SERVER", raising=False)
+    with pytest.raises(CannotStart, match="MAG18_SERVER"):
+        async with host(["gateway"], settings):
+            pass
+    monkeypatch.setenv("MAG18_SERVER", json.dumps({"AccountService": f"127.0.0.1:{free_ports(1)[0]}"}))
+    async with host(["gateway"], settings) as runtime, browser(runtime) as http:
+        assert (await http.get("/healthz")).status_code == 200
+        assert (await http.post(f"{COUNTER}/Peek", json={})).json()["code"] == "unimplemented"
+        answer = await http.post(f"{ACCOUNTS}/WhoAmI", json={})
+    assert (answer.status_code, reason(answer.json())) == (503, "BACKEND_UNREACHABLE")
+    assert "127.0.0.1" not in answer.text
+    assert list(tmp_path.iterdir()) == []
+
+
+async def test_a_stopping_gateway_tells_its_watchers_to_resume(backend, counter, monkeypatch):
+    await counter.add()
+    monkeypatch.setenv("MAG18_SERVER", backend.runtime.grpc_address)
+    async with host(["gateway"], Settings(http_port=0)) as runtime:
+        http = browser(runtime)
+        request = http.build_request("POST", f"{COUNTER}/Watch", content=frame(b"{}"), headers=AS_ADMIN | AS_STREAM)
+        messages = frames(await http.send(request, stream=True))
+        await anext(messages)
+    assert reason(json.loads(await anext(messages))["error"]) == "SERVER_STOPPING"
+    await http.aclose()
