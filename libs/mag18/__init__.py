@@ -10,6 +10,7 @@ The modules `events` and `refusals` hold what a move can cause, and why one can 
 """
 
 from mag18 import events, refusals
+from mag18.bots import Bot, GreedyBot, RandomBot, play_game
 from mag18.game import Game, IllegalMove
 from mag18.labels import LegalMove
 from mag18.moves import (
@@ -41,6 +42,7 @@ from mag18.suggestions import SuggestedRun
 from mag18.words import Major, Option, Phase, Round, Seat, Step, Supporter
 
 __all__ = [
+    "Bot",
     "BuyDirectorCertificate",
     "BuyRailCar",
     "BuyShare",
@@ -51,6 +53,7 @@ __all__ = [
     "DraftSupporter",
     "EndGame",
     "Game",
+    "GreedyBot",
     "IllegalMove",
     "LayTile",
     "LegalMove",
@@ -61,6 +64,7 @@ __all__ = [
     "PayDividend",
     "Phase",
     "PlaceStation",
+    "RandomBot",
     "Refusal",
     "Refused",
     "Round",
@@ -77,5 +81,6 @@ __all__ = [
     "Supporter",
     "UseSupporter",
     "events",
+    "play_game",
     "refusals",
 ]

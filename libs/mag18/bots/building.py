@@ -27,24 +27,27 @@ def lays(game: Game) -> dict[Move, float]:
     reached = reached_sides(state.board, state.actor)
     gains = {move: _gain(state, move, reached[move.hex]) for move in game.legal_moves if isinstance(move, LayTile)}
     best = max(gains, key=gains.__getitem__, default=None)
-    if best and state.board.faces[best.hex].terrain and not state.this_turn.terrain_token_active:
+    if best and _terrain_cost(state, best):
         for token in UseSupporter(Supporter.FJ), SpendTerrainToken():
             if game.refusal(token) is None:
                 return {token: gains[best]}
-    return {move: gain for move, gain in gains.items()}
+    return dict(gains.items())
 
 
 def _gain(state: State, move: LayTile, reached: int) -> float:
-    old, new = state.board.faces[move.hex], tile_face(move.tile, move.rotation)
-    is_home = any(state.actor in state.board.stations.get((move.hex, city), ()) for city in range(len(old.stops)))
-    revenue = (_revenue(state, new) - _revenue(state, old)) * (2 if is_home else 1)
-    exits = [side for side in _onward(new, reached) if not (old.sides & reached) >> side & 1]
-    prospects = sum(
-        [_prospect(state, state.edition.hexes[move.hex], side) for side in exits if is_home or not reached >> side & 1]
-    )
+    """The rise in the hex's revenue, which counts twice with a station there, and the prospects of each new line."""
+    hex, old, new = state.edition.hexes[move.hex], state.board.faces[move.hex], tile_face(move.tile, move.rotation)
+    has_station = any(state.actor in state.board.stations.get((hex.id, city), ()) for city in range(len(old.stops)))
+    revenue = (_revenue(state, new) - _revenue(state, old)) * (2 if has_station else 1)
+    known = old.sides if has_station else reached
+    prospects = sum([_prospect(state, hex, side) for side in _onward(new, reached) if not known >> side & 1])
     fee = CONSTANTS.second_tile_fee if state.this_turn.lays and not move.supporter else 0
-    terrain = old.terrain.cost if old.terrain and not state.this_turn.terrain_token_active else 0
-    return revenue + prospects - WEIGHT_OF_COST * (fee + terrain)
+    return revenue + prospects - WEIGHT_OF_COST * (fee + _terrain_cost(state, move))
+
+
+def _terrain_cost(state: State, move: LayTile) -> int:
+    terrain = state.board.faces[move.hex].terrain
+    return terrain.cost if terrain and not state.this_turn.terrain_token_active else 0
 
 
 def _revenue(state: State, face: Face) -> int:

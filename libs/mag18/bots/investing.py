@@ -7,9 +7,11 @@ from mag18.moves import BuyShare, DraftMinor, DraftShare, Move, PayDividend, Sel
 from mag18.state import State
 from mag18.words import Major, Phase
 
-EARLY_INCOME = {Major.SKEV: 100, Major.SIK: 80, Major.LDSTEG: 80, Major.MAVAG: 60, Major.GC: 60, Major.RABA: 30}
-LATE_INCOME = {Major.GC: 150, Major.SNW: 100, Major.RABA: 100, Major.MAVAG: 100, Major.SKEV: 60, Major.LDSTEG: 40}
+EARLY_INCOME = {Major.SKEV: 100, Major.SIK: 90, Major.MAVAG: 70, Major.GC: 60, Major.RABA: 50, Major.SNW: 30}
+LATE_INCOME = {Major.GC: 250, Major.RABA: 170, Major.MAVAG: 140, Major.SKEV: 100, Major.SNW: 80, Major.LDSTEG: 70}
 """Roughly what a major earns in an operating round, before the brown phase and from then on."""
+
+OTHER_INCOME = 20
 
 
 def picks(game: Game) -> dict[Move, float]:
@@ -47,7 +49,7 @@ def trades(game: Game) -> dict[Move, float]:
 def _outlook(state: State, major: Major) -> float:
     """What the major can be expected to pay out in a round."""
     income = EARLY_INCOME if state.phase in (Phase.YELLOW, Phase.GREEN) else LATE_INCOME
-    return income.get(major, 0) + state.cash[major] / 2
+    return income.get(major, OTHER_INCOME) + state.cash[major] / 2
 
 
 def dividends(game: Game) -> dict[Move, float]:
