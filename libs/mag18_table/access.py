@@ -1,8 +1,9 @@
 """Who may see a game, and in which role a caller acts."""
 
 from mag18.refusal import Refused
+from mag18.words import Seat
 from mag18_table.commands import Actor, Command, Intervene, NameReferee, Role
-from mag18_table.refusals import NoSuchGame, NotReferee, NotSeated
+from mag18_table.refusals import NoSuchGame, NotReferee, NotSeated, NotYourSeat, SeatNotNamed
 from mag18_table.table import Table
 
 
@@ -28,6 +29,16 @@ def check_chat(table: Table, account_id: str, is_admin: bool = False) -> None:
     check_read(table, account_id, is_admin)
     if not is_admin and account_id not in members(table):
         raise Refused(NotSeated())
+
+
+def own_seat(table: Table, account_id: str, seat: int | None = None) -> Seat:
+    """The seat that an account means. It need not name one unless it holds several."""
+    if not (chairs := table.chairs_of(account_id)):
+        raise Refused(NotSeated())
+    seats = [chair.seat for chair in chairs if seat in (None, chair.seat)]
+    if len(seats) != 1:
+        raise Refused(SeatNotNamed() if seat is None else NotYourSeat(seat))
+    return seats[0]
 
 
 def actor_for(table: Table, command: Command, account_id: str, is_admin: bool = False) -> Actor:

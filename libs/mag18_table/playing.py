@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 
 from mag18.bots import neutral_move
-from mag18.moves import BuyRailCar, BuyShare, BuyTrainFromMinor, EndGame, Move, Pass, RunBest
+from mag18.moves import BuyShare, BuyTrainFromMinor, EndGame, Move, Pass, RunBest
 from mag18.refusal import Refused
 from mag18_table import commands, moving, proposals
+from mag18_table.access import own_seat
 from mag18_table.commands import Role
 from mag18_table.events import Event, ProposalKind
 from mag18_table.occasion import Occasion
-from mag18_table.refusals import NotYourSeat, NotYourTurn, SeatIsOut, SeatNotNamed, WrongRole, refuse_if
+from mag18_table.refusals import NotYourTurn, SeatIsOut, WrongRole, refuse_if
 from mag18_table.table import Chair
 
-ORDERED_MOVES = (Pass, BuyShare, BuyRailCar, RunBest)
+ORDERED_MOVES = (Pass, BuyShare, RunBest)
 """All that a standing order may do."""
 
 
@@ -54,7 +55,5 @@ def play_neutral_move(occasion: Occasion, command: commands.PlayNeutralMove) -> 
 
 
 def resign(occasion: Occasion, command: commands.Resign) -> Iterator[Event]:
-    chairs = [chair for chair in occasion.own_chairs() if command.seat in (None, chair.seat)]
-    if len(chairs) != 1:
-        raise Refused(SeatNotNamed() if command.seat is None else NotYourSeat(command.seat))
-    return moving.concede(occasion, chairs[0], forfeited=False)
+    seat = own_seat(occasion.table, occasion.actor.account_id, command.seat)
+    return moving.concede(occasion, occasion.table.chair(seat), forfeited=False)

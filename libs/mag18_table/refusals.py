@@ -72,6 +72,13 @@ class NotYourSeat(Refusal):
 
 
 @refusal(Kind.PERMISSION_DENIED)
+class NotYourMinor(Refusal):
+    """You do not own {minor}."""
+
+    minor: str
+
+
+@refusal(Kind.PERMISSION_DENIED)
 class NotHost(Refusal):
     """Only the account that created this game may do that."""
 

@@ -1,0 +1,125 @@
+"""Games as every service reads them: the log of a `Table`, and what its notices hint at."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from enum import StrEnum, auto
+
+from pydantic import Field
+
+from mag18.refusal import Refused
+from mag18.words import Step
+from mag18_api.convert import to_proto
+from mag18_api.records import decode_record, encode_record
+from mag18_api.v1.streams_pb2 import TableWanted
+from mag18_api.v1.table_commands_pb2 import GameCommand
+from mag18_runtime.callers import Caller
+from mag18_runtime.settings import EnvironmentSettings
+from mag18_store import Store
+from mag18_store.chain import Entry
+from mag18_store.errors import NoSuchLog
+from mag18_store.model import Model, Snapshot
+from mag18_store.queue import WorkQueue
+from mag18_store.repository import Repository
+from mag18_store.signing import PrivateKey
+from mag18_table.access import check_read
+from mag18_table.clocks import next_deadline
+from mag18_table.commands import Command
+from mag18_table.events import GameRecord
+from mag18_table.evolve import evolve
+from mag18_table.refusals import NoSuchGame
+from mag18_table.table import GameStatus, Table
+
+BYTES_PER_TABLE, BYTES_PER_ENTRY = 20_000, 300
+
+
+class CacheSettings(EnvironmentSettings):
+    game_cache_mb: int = Field(300, ge=1)
+
+
+class Hint(StrEnum):
+    """The words of a notice's hint. Ask `Hint.RUN in hint`."""
+
+    RUN = auto()
+    """A minor is in its run step."""
+    AUTOMATIC = auto()
+    """A bot, or a seat that has conceded, is to decide."""
+    OVER = auto()
+    TOURNAMENT = auto()
+
+
+class GameModel(Model[Table, GameRecord]):
+    kind = "game"
+    max_entries = 25_000
+
+    def initial(self, log_id: str) -> Table:
+        return Table(log_id)
+
+    def evolve(self, state: Table, entry: Entry[GameRecord]) -> Table:
+        return evolve(state, entry.record, entry.time)
+
+    def encode(self, record: GameRecord) -> bytes:
+        return encode_record(record)
+
+    def decode(self, record: bytes) -> GameRecord:
+        return decode_record(record)
+
+    def hint(self, state: Table) -> str:
+        asked = [state.chair(seat) for seat in state.waiting_for]
+        hints = {
+            Hint.RUN: state.game and state.game.state.step is Step.RUN,
+            Hint.AUTOMATIC: any([chair.bot or chair.is_out for chair in asked]),  # noqa: C419 - a list is quicker
+            Hint.OVER: state.status in (GameStatus.FINISHED, GameStatus.CANCELLED),
+            Hint.TOURNAMENT: state.created.origin.tournament_id,
+        }
+        return " ".join([hint for hint, holds in hints.items() if holds])
+
+    def deadline(self, state: Table) -> datetime | None:
+        return next_deadline(state) if state.settings.clock else None
+
+    def weight(self, state: Table) -> int:
+        return BYTES_PER_TABLE + BYTES_PER_ENTRY * state.version
+
+
+class GameLogs(Repository[Table, GameRecord]):
+    """Every game's log. Only the game service has the `key`."""
+
+    def __init__(self, store: Store, key: PrivateKey | None = None) -> None:
+        super().__init__(store, GameModel(), key, cache_size=CacheSettings.load().game_cache_mb * 2**20)
+
+    async def read(self, game_id: str, caller: Caller, at_version: int | None = None) -> Snapshot[Table]:
+        """A game that the caller may see now, at its head or as it was."""
+        try:
+            head = await self.load(game_id)
+        except Refused as refused:
+            raise as_game_refusal(refused, game_id) from None
+        check_read(head.state, caller.account_id, caller.is_admin)
+        return head if at_version in (None, head.version) else await self.load_at(game_id, at_version or 0)
+
+
+def as_game_refusal(refused: Refused, game_id: str) -> Refused:
+    """A game that does not exist gets the same answer as one that the caller may not see."""
+    return Refused(NoSuchGame(game_id)) if isinstance(refused.refusal, NoSuchLog) else refused
+
+
+async def imported_names(store: Store, game_id: str) -> list[str]:
+    """The players' names in an imported game's file, in seating order. They are kept outside the log."""
+    key = store.key_of("side", "imported-names", game_id)
+    names = dict(await store.redis.hgetall(key))
+    return [bytes(names[seat]).decode() for seat in sorted(names)]
+
+
+async def save_imported_names(store: Store, game_id: str, names: Sequence[str]) -> None:
+    key = store.key_of("side", "imported-names", game_id)
+    await store.transact([("HSETNX", key, seat, name) for seat, name in enumerate(names, 1)])
+
+
+class TablesWanted(WorkQueue):
+    """How a tournament has the game service create its games and act in them."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, "tables-wanted")
+
+    async def ask(self, game_id: str, request_id: str, commands: Sequence[Command]) -> None:
+        """They are sent in the role `TOURNAMENT`. Acts wait for the game to exist; those it refuses are dropped."""
+        wanted = TableWanted(request_id=request_id, commands=[to_proto(command, GameCommand) for command in commands])
+        await self.put(game_id, wanted.SerializeToString())
