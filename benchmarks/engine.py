@@ -103,20 +103,19 @@ def position_rows(stopwatch: Stopwatch, cases: Iterator[games.Case]) -> Iterator
 def growth_rows(stopwatch: Stopwatch, usual_moves: int) -> Iterator[Row]:
     """The cost of a move in a game ten times the usual length, against that in its own first tenth."""
     long = games.stalled_game(LONGER * usual_moves)
-    short_costs, long_costs = _costs(stopwatch, long.rewind(usual_moves)), _costs(stopwatch, long)
-    for cost in short_costs:
-        work = f"{cost} a move, in {LONGER * usual_moves:,} moves against {usual_moves:,}"
-        yield Row(work, long_costs[cost] / short_costs[cost] / LONGER, GROWTH_TARGET)
+    short = long.rewind(usual_moves)
+    lengths = f"in {LONGER * usual_moves:,} moves against {usual_moves:,}"
+    replays = [partial(read_export, games.export(game)) for game in (short, long)]
+    yield from _growth(stopwatch, f"Replay, {lengths}", *replays)
+    rebuilds = [partial(rebuild, stored(game)) for game in (short, long)]
+    yield from _growth(stopwatch, f"Rebuild, {lengths}", *rebuilds)
 
 
-def _costs(stopwatch: Stopwatch, game: Game) -> dict[str, float]:
-    replaying, rebuilding = partial(read_export, games.export(game)), partial(rebuild, stored(game))
-    return {
-        "Replay: time": stopwatch.typical(replaying),
-        "Replay: memory": _peak_bytes(replaying),
-        "Rebuild: time": stopwatch.typical(rebuilding),
-        "Rebuild: memory": _peak_bytes(rebuilding),
-    }
+def _growth(stopwatch: Stopwatch, name: str, short: Callable[[], object], long: Callable[[], object]) -> Iterator[Row]:
+    """The two are timed by turns, so that both meet the same noise."""
+    times = median(stopwatch.time(long) / stopwatch.typical(short, repeats=3) for _ in range(7))
+    yield Row(f"{name}: time a move", times / LONGER, GROWTH_TARGET)
+    yield Row(f"{name}: memory a move", _peak_bytes(long) / _peak_bytes(short) / LONGER, GROWTH_TARGET)
 
 
 def _peak_bytes(work: Callable[[], object]) -> float:

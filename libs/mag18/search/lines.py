@@ -138,6 +138,6 @@ class LineFinder:
 
 def _line(score: int, taken: int, short_arm: _Arm, long_arm: _Arm) -> Line:
     back = [hex for leg in short_arm for hex in leg.hexes]
-    hexes = (*reversed(back), long_arm[0].place[0], *[hex for leg in long_arm for hex in leg.hexes])
+    hexes = (*reversed(back), long_arm[0].end[0], *[hex for leg in long_arm for hex in leg.hexes])
     legs = [leg for pair in zip_longest(short_arm, long_arm) for leg in pair if leg]
     return Line(score, min(hexes, hexes[::-1]), taken & BORDERS, legs)

@@ -21,12 +21,12 @@ BORDERS = (1 << BORDER_COUNT) - 1
 
 
 class Leg:
-    """Track that passes through `hexes` and arrives at a stop. The hex that it starts from is left out."""
+    """Track from one stop to the next. `hexes`, `kind`, `mask` and `score` count its end, and not its start."""
 
-    __slots__ = ("hexes", "kind", "mask", "place", "score")
+    __slots__ = ("end", "hexes", "kind", "mask", "score", "start")
 
-    def __init__(self, hexes: tuple[str, ...], place: Place, kind: StopKind, mask: int, score: int) -> None:
-        self.hexes, self.place, self.kind, self.mask, self.score = hexes, place, kind, mask, score
+    def __init__(self, start: Place, hexes: tuple[str, ...], end: Place, kind: StopKind, mask: int, score: int) -> None:
+        self.start, self.hexes, self.end, self.kind, self.mask, self.score = start, hexes, end, kind, mask, score
 
 
 class Network(dict[Leg, list[Leg]]):
@@ -44,14 +44,15 @@ class Network(dict[Leg, list[Leg]]):
         """The cities that hold the minor's stations."""
 
     def __missing__(self, leg: Leg) -> list[Leg]:
-        return self.setdefault(leg, [onward for onward in self._legs_from(leg.place) if not onward.mask & leg.mask])
+        legs = [onward for onward in self._legs_from(leg.end) if onward.end != leg.start and not onward.mask & leg.mask]
+        return self.setdefault(leg, legs)
 
     def _stop(self, place: Place) -> Leg:
         """A stop, as a leg of no length."""
         if place in self._stops:
             return self._stops[place]
         kind, score = self._board.stop(place).kind, self._terms.value(place) * FORINT
-        return self._stops.setdefault(place, Leg((), place, kind, 1 << next(self._stop_bits), score))
+        return self._stops.setdefault(place, Leg(place, (), place, kind, 1 << next(self._stop_bits), score))
 
     def _legs_from(self, place: Place) -> list[Leg]:
         if place in self._legs:
@@ -72,5 +73,5 @@ class Network(dict[Leg, list[Leg]]):
                 open_ends += [(of_hex[hex][onward], crossed, hexes) for onward in face.onward[side]]
             else:
                 stop = self._stop((hex, number))
-                legs.append(Leg(hexes, stop.place, stop.kind, crossed | stop.mask, stop.score - len(hexes)))
+                legs.append(Leg(place, hexes, stop.end, stop.kind, crossed | stop.mask, stop.score - len(hexes)))
         return self._legs.setdefault(place, legs)
