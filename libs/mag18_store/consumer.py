@@ -141,12 +141,14 @@ class Consumer(Generic[State, Record]):
         versions = self._key(partition, "versions")
         saved = Head.from_bytes(await self._store.redis.call(versions, ("HGET", versions, log_id)))
         head = await self._repository.load(log_id)
+        set_aside = self._key(partition, "set-aside")
         if saved.hash == head.hash:
+            await self._store.redis.srem(set_aside, log_id)  # Another process succeeded where one failed.
             return True
         # A saved version that is not behind the head was taken back by a failover: start again.
         result = await self._handle(Change(log_id, saved.version if saved.version < head.version else 0, head))
         done = ("HSET", versions, log_id, bytes(Head(head.version, head.hash)))
-        commands = [*result, done, ("SREM", self._key(partition, "set-aside"), log_id)]
+        commands = [*result, done, ("SREM", set_aside, log_id)]
         return await self._store.transact(commands, only_if=(versions, log_id, bytes(saved))) is not None
 
     def _request_sweep(self, partition: int) -> None:

@@ -2,13 +2,15 @@
 
 import asyncio
 import inspect
-import socket
 import time
-from contextlib import ExitStack, asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager
 
 import pytest
 
 from mag18.refusal import Refused
+from mag18_runtime.redis_cluster import free_ports
+
+__all__ = ["eventually", "free_ports", "refused", "running"]
 
 
 async def eventually(check, timeout_s=60):
@@ -44,9 +46,3 @@ def refused(expected):
         yield
     refusal = caught.value.refusal
     assert (type(refusal) if isinstance(expected, type) else refusal) == expected
-
-
-def free_ports(count):
-    with ExitStack() as stack:
-        servers = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
-        return [server.getsockname()[1] for server in servers]
