@@ -36,9 +36,9 @@ def check_case(case, best_runs_every=1):
     reader = Reader(Game.new(len(file.players), file.seed, file.options, RulesVersion(1, old_rules)), file.player_ids)
     check_setup(reader.game.state.setup, file, setup)
     expect("positions", len(file.actions) + 1, len(positions))
-    tiles, codes = {}, set()
+    games, tiles, codes = [], {}, set()
     for index, (action, position) in enumerate(zip((*file.actions, None), positions, strict=True)):
-        game = reader.game
+        games.append(game := reader.game)
         tiles |= {hex: tuple(tile) for hex, tile in position["tiles"].items()}
         try:
             state = {field: value for field, value in position.items() if field not in NOT_STATE}
@@ -49,10 +49,11 @@ def check_case(case, best_runs_every=1):
             if game.state.step is Step.RUN and index % best_runs_every == 0:
                 check_best_runs(game, position)
             if action:
-                check_move(game, reader.read(action), position)
+                reader.read(action)
         except Exception as error:
             place = f"action {action.id}" if action else "after the last action"
             raise Difference(f"{place}: {explain(error)}") from error
+    check_moves(games, positions)
     if result := case["game"].get("result"):
         expect("result", dict(zip(file.player_ids, reader.game.state.scores, strict=True)), result)
     check_round_trip(case, reader.game)
@@ -83,10 +84,11 @@ def check_legal_moves(game, position):
         raise Difference(f"legal: we offer {min(map(show, extra))}, and the case does not")
 
 
-def check_move(game, move, position):
-    if isinstance(move, BuyTrainFromMinor):
-        move = replace(move, price=1)
-    expect("move", list(notation.move(game, move)), position["move"])
+def check_moves(games, positions):
+    """Each action was read as the move that its position names."""
+    for game, (move, _), position in zip(games, games[-1].history, positions, strict=False):
+        listed = replace(move, price=1) if isinstance(move, BuyTrainFromMinor) else move
+        expect(f"action {position['action']}: move", list(notation.move(game, listed)), position["move"])
 
 
 def check_illegal(reader, export, reason, action):

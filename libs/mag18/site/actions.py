@@ -123,8 +123,8 @@ class ChooseAbility(Decision):
 
 def _type_of(action: Any) -> str:
     """Every kind of standing order is read alike."""
-    name = action.get("type") if isinstance(action, dict) else None
-    return "program_" if str(name).startswith("program_") else str(name)
+    name = str(action.get("type")) if isinstance(action, dict) else ""
+    return "program_" if name.startswith("program_") else name
 
 
 AnyAction: TypeAlias = Annotated[

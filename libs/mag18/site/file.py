@@ -75,6 +75,7 @@ class File:
 
 
 _FILE = TypeAdapter(File)
+_CONTAINERS = {dict, list}
 
 
 def parse(data: bytes) -> File:
@@ -131,7 +132,7 @@ def _why_not_a_game(document: Any) -> Refusal | None:
             child
             for parent in level
             for child in (parent.values() if type(parent) is dict else parent)
-            if type(child) in (dict, list)
+            if type(child) in _CONTAINERS
         ]
     return FileOverLimit(MAX_NESTING, "levels of nesting") if level else None
 

@@ -1,10 +1,11 @@
 """Playing the site's actions as moves (format, section 5). No figure in a file is believed (rule 20.10)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
 
 from mag18 import moves
 from mag18.components import CONSTANTS, MAJORS
-from mag18.events import Event, TrainBought, TrainsRan, Transferred
+from mag18.events import TrainBought, TrainsRan
 from mag18.game import Game
 from mag18.moves import Move
 from mag18.refusal import Refused
@@ -13,22 +14,35 @@ from mag18.site import actions, legs
 from mag18.site.actions import Decision
 from mag18.site.books import DIRECTORS_CERTIFICATE, Train, TrainBook
 from mag18.site.refusals import BadField, NotOneCertificate, TileOnMap, TrainRunTwice, WrongActor, WrongFigure
-from mag18.state import State
-from mag18.words import Major, Purpose, Step, Supporter
+from mag18.state import MINOR_NUMBERS, State
+from mag18.words import Major, Step, Supporter
 
-TAKES_SUPPORTER = (actions.LayTile, actions.PlaceToken, actions.BuyTrain, actions.ChooseAbility)
+OPEN_TO_SUPPORTERS = ("lay_tile", "place_token", "buy_train", "choose_ability")
 SUPPORTERS = {supporter.value: supporter for supporter in Supporter}
+COMPANIES: Mapping[str, tuple[str, str]] = {
+    **{company: ("minor", str(number)) for company, number in MINOR_NUMBERS.items()},
+    **{major: ("corporation", major.value) for major in Major},
+}
+PASS = moves.Pass()
+
+E = TypeVar("E")
 
 
 def entity(state: State, player_ids: Sequence[str | int]) -> tuple[str, str | int]:
     """The site's `entity_type` and `entity` for whoever is to act."""
-    if state.company is None:
-        return "player", player_ids[state.seat - 1]
-    return ("minor", str(state.minor.number)) if state.minor_is_operating else ("corporation", str(state.company))
+    return COMPANIES[state.company] if state.company else ("player", player_ids[state.seat - 1])
+
+
+def event_of(game: Game, kind: type[E]) -> E:
+    """The latest move's event of this kind."""
+    return next(event for event in game.last_events if isinstance(event, kind))
 
 
 class Reader:
-    """A game being replayed, with the file's ids for the tiles on the map and for the trains."""
+    """A game being replayed, with the file's ids for the tiles on the map and for the trains.
+
+    Each type of action has a method, which plays it, checks the sums that it states, and only then keeps the books.
+    """
 
     def __init__(self, game: Game, player_ids: Sequence[str]) -> None:
         self.game = game
@@ -36,106 +50,116 @@ class Reader:
         self._tiles: dict[str, str] = {}
         self._trains = TrainBook(game.state.edition)
 
-    def read(self, action: Decision) -> Move:
+    def read(self, action: Decision) -> None:
         """Play the action. If that raises `Refused`, nothing has changed."""
-        before = self.game.state
-        move = self._move(action)
-        after = self.game.play(move)
-        for what, claimed, actual in _figures(action, before, after.last_events):
-            if claimed is not None and claimed != actual:
-                raise Refused(WrongFigure(what, claimed, actual))
-        self._keep_books(action, move, before)
-        self.game = after
-        return move
+        if self.game.state.step is None:
+            raise Refused(GameIsOver())
+        if not (self._is_to_act(action) or _supporter(action) or action.type == "end_game"):
+            raise self._wrong_actor(f"{action.entity_type} {action.entity!r}")
+        self.game = _METHODS[action.type](self, action)
 
     def supply_pass(self, before: Decision | None) -> bool:
         """Pass in a train step that the site skipped (rule 20.7), unless the next action shows that it was played."""
-        state = self.game.state
-        if not self._trains.site_skips_step(state):
+        if not self._trains.site_skips_step(self.game.state):
             return False
         if before and (before.step or (before.type in ("pass", "buy_train") and self._is_to_act(before))):
             return False
-        self.game = self.game.play(moves.Pass())
+        self.game = self.game.play(PASS)
         return True
 
     def _is_to_act(self, action: Decision) -> bool:
         return (action.entity_type, action.entity) == entity(self.game.state, self._player_ids)
 
-    def _move(self, action: Decision) -> Move:
+    def _wrong_actor(self, actor: str) -> Refused:
+        entity_type, id = entity(self.game.state, self._player_ids)
+        return Refused(WrongActor(actor, f"{entity_type} {id!r}"))
+
+    def _pass(self, action: Decision) -> Game:
+        return self.game.play(PASS)
+
+    def _end_game(self, action: Decision) -> Game:
+        return self.game.play(moves.EndGame())
+
+    def _bid(self, action: actions.Bid) -> Game:
+        after = self.game.play(_pick(action))
+        _check("the price", action.price, 0)
+        if action.minor:
+            self._trains.buy_new(action.minor, CONSTANTS.minor_starting_train)
+        return after
+
+    def _trade(self, action: actions.Trade) -> Game:
+        move = _share_trade(action)
+        after = self.game.play(move)
+        _check("the share price", action.share_price, self.game.majors[move.major].price)
+        return after
+
+    def _lay_tile(self, action: actions.LayTile) -> Game:
+        tile = action.tile.partition("-")[0]
+        after = self.game.play(moves.LayTile(action.hex, tile, action.rotation, _supporter(action)))
+        if action.tile in self._tiles.values():
+            raise Refused(TileOnMap(action.tile))
+        self._tiles[action.hex] = action.tile
+        return after
+
+    def _special_buy(self, action: actions.SpecialBuy) -> Game:
         state = self.game.state
-        if self.game.is_over:
-            raise Refused(GameIsOver())
-        if action.type == "end_game":
-            return moves.EndGame()
-        supporter = self._supporter(action)
-        match action:
-            case actions.SpecialBuy():
-                cars = [car for car in Major if car in action.description and state.step is not Step.TRACK]
-                return moves.BuyRailCar(cars[0]) if cars else moves.SpendTerrainToken()
-            case actions.RunRoutes():
-                return self._run(action)
-            case actions.LayTile():
-                return moves.LayTile(action.hex, action.tile.partition("-")[0], action.rotation, supporter)
-            case actions.Trade():
-                return _trade(action)
-            case actions.Dividend():
-                return _dividend(action, state)
-            case actions.BuyTrain():
-                return self._train_purchase(action, supporter)
-            case actions.DiscardTrain():
-                return moves.ScrapTrain(_size(action.train))
-            case actions.PlaceToken():
-                return self._station(action, supporter)
-            case actions.Bid():
-                return _pick(action)
-            case actions.ChooseAbility():
-                if supporter is None:
-                    raise Refused(BadField("entity", "only a supporter has an ability"))
-                return moves.UseSupporter(supporter, _size(action.choice) if action.choice[0].isdigit() else None)
-        return moves.Pass()
+        cars = [car for car in MAJORS if car in action.description]
+        is_car = cars and state.step is not Step.TRACK
+        after = self.game.play(moves.BuyRailCar(cars[0]) if is_car else moves.SpendTerrainToken())
+        _check("the cost", action.cost, state.cash[state.actor] - after.state.cash[state.actor])
+        return after
 
-    def _supporter(self, action: Decision) -> Supporter | None:
-        """An action is made by whoever is to act, or by a supporter, whose holder the rules will check."""
-        if self._is_to_act(action):
-            return None
-        if action.entity_type == "company" and action.entity in SUPPORTERS and isinstance(action, TAKES_SUPPORTER):
-            return SUPPORTERS[action.entity]
-        raise self._wrong_actor(action.entity_type, action.entity)
-
-    def _wrong_actor(self, entity_type: str, id: str) -> Refused:
-        type_to_act, id_to_act = entity(self.game.state, self._player_ids)
-        return Refused(WrongActor(f"{entity_type} {id!r}", f"{type_to_act} {id_to_act!r}"))
-
-    def _run(self, action: actions.RunRoutes) -> Move:
-        if len(action.routes) > 1 and action.routes[0].train == action.routes[1].train:
-            raise Refused(TrainRunTwice(action.routes[0].train))
-        board = self.game.state.board
-        return moves.RunTrains(
-            tuple([moves.Route(_size(route.train), legs.join(board, route.connections)) for route in action.routes])
-        )
-
-    def _station(self, action: actions.PlaceToken, supporter: Supporter | None) -> Move:
+    def _place_token(self, action: actions.PlaceToken) -> Game:
         """A city's id names the tile that it is on, or the hex if that is unbuilt (format, section 4.2)."""
         state = self.game.state
         if action.tokener not in (None, entity(state, self._player_ids)[1]):
-            raise self._wrong_actor("company", str(action.tokener))
+            raise self._wrong_actor(f"company {action.tokener!r}")
         tile, _, city = action.city.rpartition("-")
         hex = next((hex for hex, laid in self._tiles.items() if laid == tile), tile.partition("-")[0])
         if hex not in state.edition.hexes or self._tiles.get(hex, tile) != tile:
             raise Refused(NotInGame(f"city {action.city} on the map"))
-        return moves.PlaceStation(hex, int(city), supporter)
+        return self.game.play(moves.PlaceStation(hex, int(city), _supporter(action)))
 
-    def _train_purchase(self, action: actions.BuyTrain, supporter: Supporter | None) -> Move:
-        """A new train at KK's price is a use of KK, whoever the file says bought it (rule 20.4)."""
+    def _discard_train(self, action: actions.DiscardTrain) -> Game:
+        after = self.game.play(moves.ScrapTrain(_size(action.train)))
+        minor = self.game.state.minor.number
+        self._trains.scrap(self._held(minor, action.train), minor)
+        return after
+
+    def _run_routes(self, action: actions.RunRoutes) -> Game:
+        if len(action.routes) > 1 and action.routes[0].train == action.routes[1].train:
+            raise Refused(TrainRunTwice(action.routes[0].train))
+        board = self.game.state.board
+        routes = [moves.Route(_size(route.train), legs.join(board, route.connections)) for route in action.routes]
+        after = self.game.play(moves.RunTrains(tuple(routes)))
+        for claimed, route in zip(action.routes, event_of(after, TrainsRan).routes, strict=True):
+            _check(f"the revenue of train {claimed.train}", claimed.revenue, route.revenue)
+            _check(f"the subsidy of train {claimed.train}", claimed.subsidy, route.subsidy)
+        return after
+
+    def _buy_train(self, action: actions.BuyTrain) -> Game:
+        after = self.game.play(self._train_purchase(action))
+        bought = event_of(after, TrainBought)
+        _check("the price", action.price, bought.price)
+        if bought.seller:
+            self._trains.hand_over(self._held(bought.seller, action.train), bought.seller, bought.minor)
+        else:
+            self._trains.buy_new(bought.minor, bought.train, int(action.train.partition("-")[2]))
+        return after
+
+    def _train_purchase(self, action: actions.BuyTrain) -> Move:
+        """A new train at KK's price is a use of KK, even if the file says that the minor bought it (rule 20.4)."""
         size = _size(action.train)
-        if supporter is None and (seller := action.seller or self._seller(action)):
+        if supporter := _supporter(action):
+            return moves.BuyTrain(size, supporter)
+        if seller := action.seller or self._seller(action):
             return moves.BuyTrainFromMinor(size, seller, action.price)
         with_kk = moves.BuyTrain(size, Supporter.KK)
         at_discount = self.game.refusal(with_kk) is None and self.game.describe(with_kk).cost == action.price
-        return with_kk if at_discount and supporter is None else moves.BuyTrain(size, supporter)
+        return with_kk if at_discount else moves.BuyTrain(size)
 
     def _seller(self, action: actions.BuyTrain) -> int | None:
-        """The minor with the newest train of that id, the buyer itself only if no new train has the id."""
+        """The minor with the newest train of that id; the buyer itself only if nothing else has the id."""
         if action.variant:
             return None
         in_stock = any(train.id == action.train for train in self._trains.stock)
@@ -152,20 +176,47 @@ class Reader:
         alike = [train for train in self._trains.held[minor] if train.size == _size(id)]
         return max(alike, key=lambda train: (train.id == id, train))
 
-    def _keep_books(self, action: Decision, move: Move, before: State) -> None:
-        match move, action:
-            case moves.LayTile(), actions.LayTile():
-                if action.tile in self._tiles.values():
-                    raise Refused(TileOnMap(action.tile))
-                self._tiles[move.hex] = action.tile
-            case moves.DraftMinor(), _:
-                self._trains.buy_new(move.minor, CONSTANTS.minor_starting_train)
-            case moves.BuyTrain(), actions.BuyTrain():
-                self._trains.buy_new(before.minor.number, move.train, int(action.train.partition("-")[2]))
-            case moves.BuyTrainFromMinor(), actions.BuyTrain():
-                self._trains.hand_over(self._held(move.seller, action.train), move.seller, before.minor.number)
-            case moves.ScrapTrain(), actions.DiscardTrain():
-                self._trains.scrap(self._held(before.minor.number, action.train), before.minor.number)
+    def _dividend(self, action: actions.Dividend) -> Game:
+        state = self.game.state
+        total = {"payout": state.cash[state.actor], "withhold": 0, "variable": action.amount}[action.kind]
+        if total is None:
+            raise Refused(BadField("amount", "a variable dividend needs one"))
+        return self.game.play(moves.PayDividend(total))
+
+    def _choose_ability(self, action: actions.ChooseAbility) -> Game:
+        supporter = _supporter(action)
+        if supporter is None:
+            raise Refused(BadField("entity", "only a supporter has an ability"))
+        train = _size(action.choice) if action.choice[0].isdigit() else None
+        return self.game.play(moves.UseSupporter(supporter, train))
+
+
+_METHODS: Mapping[str, Callable[[Reader, Any], Game]] = {
+    "pass": Reader._pass,
+    "end_game": Reader._end_game,
+    "bid": Reader._bid,
+    "buy_shares": Reader._trade,
+    "sell_shares": Reader._trade,
+    "lay_tile": Reader._lay_tile,
+    "special_buy": Reader._special_buy,
+    "place_token": Reader._place_token,
+    "discard_train": Reader._discard_train,
+    "run_routes": Reader._run_routes,
+    "buy_train": Reader._buy_train,
+    "dividend": Reader._dividend,
+    "choose_ability": Reader._choose_ability,
+}
+
+
+def _check(what: str, claimed: int | None, actual: int) -> None:
+    if claimed is not None and claimed != actual:
+        raise Refused(WrongFigure(what, claimed, actual))
+
+
+def _supporter(action: Decision) -> Supporter | None:
+    """The supporter that makes the action, if one does. The rules check who holds it."""
+    by_supporter = action.entity_type == "company" and action.type in OPEN_TO_SUPPORTERS
+    return SUPPORTERS.get(action.entity) if by_supporter else None
 
 
 def _size(train: str) -> int:
@@ -183,9 +234,9 @@ def _pick(action: actions.Bid) -> Move:
     raise Refused(BadField("minor", "a bid names exactly one minor, corporation or company"))
 
 
-def _trade(action: actions.Trade) -> Move:
+def _share_trade(action: actions.Trade) -> moves.SellShares | moves.BuyShare | moves.BuyDirectorCertificate:
     """`percent` prevails over the certificates that are listed."""
-    majors, numbers = zip(*(id.split("_") for id in action.shares), strict=True)
+    majors, numbers = zip(*[id.split("_") for id in action.shares], strict=True)
     card = MAJORS[Major(majors[0])]
     if len(set(majors)) > 1 or int(max(numbers)) >= len(card.certificates):
         raise Refused(BadField("shares", "they must be certificates of one major"))
@@ -200,29 +251,3 @@ def _trade(action: actions.Trade) -> Move:
     if percent == listed and numbers == (str(DIRECTORS_CERTIFICATE),):
         return moves.BuyDirectorCertificate(card.id)
     raise Refused(NotOneCertificate(card.id, percent))
-
-
-def _dividend(action: actions.Dividend, state: State) -> Move:
-    total = {"payout": state.cash[state.actor], "withhold": 0, "variable": action.amount}[action.kind]
-    if total is None:
-        raise Refused(BadField("amount", "a variable dividend needs one"))
-    return moves.PayDividend(total)
-
-
-def _figures(action: Decision, before: State, events: Sequence[Event]) -> Iterator[tuple[str, int | None, int]]:
-    """Each sum that the action states: what it is, what the file claims, and what the rules made it."""
-    match action:
-        case actions.SpecialBuy():
-            paid = [e.amount for e in events if isinstance(e, Transferred) and e.purpose is Purpose.RAIL_CAR]
-            yield "the cost", action.cost, sum(paid)
-        case actions.RunRoutes():
-            ran = next(event for event in events if isinstance(event, TrainsRan))
-            for claimed, route in zip(action.routes, ran.routes, strict=True):
-                yield f"the revenue of train {claimed.train}", claimed.revenue, route.revenue
-                yield f"the subsidy of train {claimed.train}", claimed.subsidy, route.subsidy
-        case actions.BuyTrain():
-            yield "the price", action.price, next(event.price for event in events if isinstance(event, TrainBought))
-        case actions.Trade():
-            yield "the share price", action.share_price, before.majors[Major(action.shares[0][:-2])].price
-        case actions.Bid():
-            yield "the price", action.price, 0

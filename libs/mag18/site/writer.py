@@ -12,7 +12,7 @@ from mag18.moves import Move
 from mag18.refusal import Refusal
 from mag18.site import legs
 from mag18.site.books import CertificateBook, TileBook, Train, TrainBook
-from mag18.site.reader import entity
+from mag18.site.reader import entity, event_of
 from mag18.site.refusals import StepSkippedOnSite, TrainIdTakenOnSite
 from mag18.words import Major, Step, Supporter
 
@@ -97,9 +97,9 @@ class Writer:
                 cost = state.cash[state.actor] - after.state.cash[state.actor]
                 return {"type": "special_buy", "description": self._car_description(car), "cost": cost}
             case moves.RunTrains() | moves.RunBest():
-                return self._run(next(event.routes for event in after.last_events if isinstance(event, TrainsRan)))
+                return self._run(event_of(after, TrainsRan).routes)
             case moves.BuyTrain():
-                return self._new_train(move, next(e.price for e in after.last_events if isinstance(e, TrainBought)))
+                return self._new_train(move, event_of(after, TrainBought).price)
             case moves.BuyTrainFromMinor(size, seller, price):
                 train = min((t for t in self._trains.held[seller] if t.size == size), key=self._trains.has_lost_its_id)
                 self._trains.hand_over(train, seller, state.minor.number)
