@@ -104,14 +104,16 @@ class OpenStreams:
                 self._end(account_id, stream, ServerStopping())
 
     async def _check(self, directory: Directory, account_id: str) -> None:
-        for stream in list(self._by_account.get(account_id, ())):
+        streams = list(self._by_account.get(account_id, ()))
+        for token, caller in {(stream.token, stream.caller) for stream in streams if stream.caller}:
             try:
-                if stream.caller:
-                    (await directory.authenticate(stream.token)).require(*stream.caller.scopes)
+                (await directory.authenticate(token)).require(*caller.scopes)
             except StoreFailure:
-                return  # Without Redis, the stream has nothing new to tell either.
+                return  # Without Redis, the streams have nothing new to tell either.
             except Refused as refused:
-                self._end(account_id, stream, refused.refusal)
+                for stream in streams:
+                    if (stream.token, stream.caller) == (token, caller):
+                        self._end(account_id, stream, refused.refusal)
 
     def _end(self, account_id: str, stream: _Stream, reason: Refusal) -> None:
         if stream.ending is None and stream in self._by_account.get(account_id, ()):

@@ -15,7 +15,7 @@ from mag18_client.accounts import Scope
 app = typer.Typer(help="Create and manage accounts and their tokens.")
 
 Handle = Annotated[str, typer.Argument(metavar="HANDLE", help="The account's handle.")]
-Scopes = Annotated[list[str], typer.Argument(metavar="SCOPE...", help="Of read, play, organise and admin.")]
+Scopes = Annotated[list[str], typer.Argument(metavar="SCOPE", help="Of read, play, organise and admin.")]
 ScopeOption = Annotated[list[str] | None, typer.Option("--scope", help="One of its scopes; repeat for more.")]
 NameOption = Annotated[str, typer.Option("--name", help="What to call the token.")]
 OwnerOption = Annotated[str | None, typer.Option("--of", metavar="HANDLE", help="As an admin, another account.")]

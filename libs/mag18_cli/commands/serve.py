@@ -24,7 +24,7 @@ app = typer.Typer()
 def serve(
     services: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[SERVICE]...", help=f"Some of: {', '.join(service_names())}. By default, all."),
+        typer.Argument(metavar="SERVICE", help=f"Some of: {', '.join(service_names())}. By default, all."),
     ] = None,
     data_dir: Annotated[Path | None, typer.Option(help="Where the data is kept. By default, the user's own.")] = None,
     port: Annotated[int | None, typer.Option(help="The gRPC port: 5018 by default, or 0 for a free one.")] = None,
