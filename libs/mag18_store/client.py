@@ -55,10 +55,10 @@ class Client(
         self._lanes: dict[Address, Lane] = {}
 
     async def execute_command(self, *command: Any, **options: Any) -> Any:
-        key = command[1]
-        reply = await self.call(key.decode() if isinstance(key, bytes) else key, command)
+        name, key, *arguments = command
+        reply = await self.call(key.decode() if isinstance(key, bytes) else key, (*name.split(), key, *arguments))
         options.pop("keys", None)
-        return _PARSERS[command[0]](reply, **options) if command[0] in _PARSERS else reply
+        return _PARSERS[name](reply, **options) if name in _PARSERS else reply
 
     async def run(self, script: Script, keys: Sequence[str], arguments: Sequence[Argument] = ()) -> Any:
         """Run a script on keys that share a hash tag."""

@@ -7,8 +7,9 @@ one fsync and one WAIT. Nothing is ever sent twice: a command whose fate is unkn
 import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
+import hiredis
 from redis import exceptions as redis_errors
 from redis.asyncio.connection import AbstractConnection
 
@@ -25,11 +26,13 @@ TOUCH_LIFETIME_S = 60
 MAX_BATCH_COMMANDS = 500
 MAX_WAITING_COMMANDS = 50_000
 
+_pack = cast(Callable[[Command], bytes], hiredis.pack_command)  # Its stub allows only tuples of one.
+
 
 @dataclass(slots=True)
 class _Call:
     key: str
-    packed: list[bytes]
+    packed: bytes
     reply: asyncio.Future[Any]
 
 
@@ -46,7 +49,7 @@ class Lane:
         """The reply to a command about `key`. Cancelling the wait does not cancel the command."""
         if len(self._waiting) >= MAX_WAITING_COMMANDS:
             raise StoreFailure(StoreOverloaded())
-        call = _Call(key, self._connection.pack_command(*command), self._sender.get_loop().create_future())
+        call = _Call(key, _pack(command), self._sender.get_loop().create_future())
         self._waiting.append(call)
         self._arrived.set()
         return call.reply
@@ -91,9 +94,9 @@ class Lane:
     async def _exchange(self, batch: list[_Call]) -> list[Any]:
         await self._connect()
         confirmation = self._confirmation(batch) if self._replicas_required else []
-        packed = [piece for call in batch for piece in call.packed]
+        packed = b"".join([*(call.packed for call in batch), *map(_pack, confirmation)])
         async with asyncio.timeout(REPLY_TIMEOUT_S):
-            await self._connection.send_packed_command(packed + self._connection.pack_commands(confirmation))
+            await self._connection.send_packed_command(packed)
             replies = [await self._read() for _ in batch]
             if not confirmation:
                 return replies
