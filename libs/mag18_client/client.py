@@ -7,6 +7,8 @@ from typing import Self
 from mag18_client.accounts import Accounts
 from mag18_client.channels import Channels, Server
 from mag18_client.connection import Connection
+from mag18_client.games import Games
+from mag18_client.routes import Routes
 
 
 class Client:
@@ -25,6 +27,8 @@ class Client:
     def _bind(self, connection: Connection) -> None:
         self.connection = connection
         self.accounts = Accounts(connection)
+        self.games = Games(connection)
+        self.routes = Routes(connection)
 
     def as_token(self, token: str | None) -> Self:
         """A client for another account, on the same channels. Closing either closes both."""

@@ -1,5 +1,6 @@
 """Games as every service reads them: the log of a `Table`, and what its notices hint at."""
 
+import json
 from collections.abc import Sequence
 from datetime import datetime
 from enum import StrEnum, auto
@@ -104,13 +105,11 @@ def as_game_refusal(refused: Refused, game_id: str) -> Refused:
 async def imported_names(store: Store, game_id: str) -> list[str]:
     """The players' names in an imported game's file, in seating order. They are kept outside the log."""
     key = store.key_of("side", "imported-names", game_id)
-    names = dict(await store.redis.hgetall(key))
-    return [bytes(names[seat]).decode() for seat in sorted(names)]
+    return list(json.loads(await store.redis.get(key) or "[]"))
 
 
 async def save_imported_names(store: Store, game_id: str, names: Sequence[str]) -> None:
-    key = store.key_of("side", "imported-names", game_id)
-    await store.transact([("HSETNX", key, seat, name) for seat, name in enumerate(names, 1)])
+    await store.redis.set(store.key_of("side", "imported-names", game_id), json.dumps(names), nx=True)
 
 
 class TablesWanted(WorkQueue):

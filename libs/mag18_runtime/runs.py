@@ -21,7 +21,7 @@ class PublishedRuns:
         return [("SET", self._key(game_id), found), self.feed.announcement(game_id)]
 
     def withdrawal(self, game_id: str) -> list[Command]:
-        return [("DEL", self._key(game_id))]
+        return [("DEL", self._key(game_id)), self.feed.announcement(game_id)]
 
     async def read(self, game_id: str, head_hash: bytes) -> Sequence[SuggestedRun] | None:
         """The runs for the position at this head, if they have been found."""

@@ -13,9 +13,11 @@ from mag18_store.store import Store
 PUBLIC_KEYS_KEY = "side:public-keys"
 PAGE_ENTRIES = 1000
 MAX_FEED_NOTICES = 10_000
+MARKED = "marked"
+"""Added to the hint in each notice of a log that is in its partition's set of marks."""
 
 _APPEND = Script(f"""#!lua
-local log, heads, deadlines, feed = unpack(KEYS)
+local log, heads, deadlines, feed, marks = unpack(KEYS)
 local id, expected, head, version, hint, deadline = unpack(ARGV, 1, 6)
 local first_entry = 7
 if string.sub(redis.call('HGET', heads, id) or '', 1, 36) ~= expected then return 0 end
@@ -24,6 +26,7 @@ for at = first_entry, #ARGV do
 end
 redis.call('HSET', heads, id, head)
 if deadline == '' then redis.call('ZREM', deadlines, id) else redis.call('ZADD', deadlines, deadline, id) end
+if redis.call('SISMEMBER', marks, id) == 1 then hint = hint .. ' {MARKED}' end
 redis.call('XADD', feed, 'MAXLEN', '~', {MAX_FEED_NOTICES}, '*', 'id', id, 'version', version, 'hint', hint)
 return 1
 """)
@@ -63,6 +66,14 @@ class Logs:
     def feed_key(self, partition: int) -> str:
         return self.store.key("log", partition, f"{self.kind}.feed")
 
+    def marks_key(self, partition: int) -> str:
+        """A set of log ids, for a consumer that wants some logs for a reason that is not in the log."""
+        return self.store.key("side", partition, f"{self.kind}.marks")
+
+    async def marked(self, partition: int) -> list[str]:
+        key = self.marks_key(partition)
+        return [log_id.decode() for log_id in await self.store.redis.call(key, ("SMEMBERS", key))]
+
     async def append(
         self, log_id: str, after: Head, entries: Sequence[bytes], head: Head, deadline: datetime | None
     ) -> bool:
@@ -70,7 +81,7 @@ class Logs:
         assert entries
         assert after.version + len(entries) == head.version
         partition = self.store.partition_of(log_id)
-        index = (self.heads_key(partition), self.deadlines_key(partition), self.feed_key(partition))
+        index = [key(partition) for key in (self.heads_key, self.deadlines_key, self.feed_key, self.marks_key)]
         due = _microseconds(deadline) if deadline else ""
         arguments = (log_id, bytes(after)[:36], bytes(head), head.version, head.hint, due, *entries)
         return bool(await self.store.redis.run(_APPEND, (self.log_key(log_id), *index), arguments))

@@ -1,6 +1,6 @@
 """Starting a table from a game played elsewhere: an import or a fork."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from mag18.events import TrainsRan
 from mag18.game import Game, Played
@@ -8,18 +8,32 @@ from mag18.moves import Move, RunBest
 from mag18.suggestions import run_of
 from mag18_table.commands import Command, CreateGame, Origin, PlayMove, SeatPlan, StartGame
 from mag18_table.settings import TableSettings
+from mag18_table.table import Table
 
 
-def copy_commands(
-    game: Game, origin: Origin, settings: TableSettings, seats: tuple[SeatPlan, ...], hotseat: bool
-) -> list[Command]:
+@dataclass(frozen=True, slots=True)
+class CopyPlan:
+    """Who plays on, and how. The options are those of the game that is copied, whatever `settings` says."""
+
+    settings: TableSettings = TableSettings()
+    seats: tuple[SeatPlan, ...] = ()
+    hotseat: bool = False
+
+
+def fork_plan(source: Table, plan: CopyPlan, account_id: str) -> CopyPlan:
+    """A private game's fork is private too. Unless others are named, whoever forks takes every seat."""
+    plan = replace(plan, settings=replace(plan.settings, private=plan.settings.private or source.settings.private))
+    return plan if plan.seats else replace(plan, seats=(SeatPlan(account_id),) * len(source.chairs), hotseat=True)
+
+
+def copy_commands(game: Game, origin: Origin, plan: CopyPlan) -> list[Command]:
     """The commands that lay the game down in a new log. Send them in the role `COPY`: each move is judged again."""
     setup = game.state.setup
     create = CreateGame(
         players=setup.players,
-        settings=replace(settings, options=setup.options),
-        seats=seats or (SeatPlan(),),
-        hotseat=hotseat,
+        settings=replace(plan.settings, options=setup.options),
+        seats=plan.seats or (SeatPlan(),),
+        hotseat=plan.hotseat,
         seed=setup.seed,
         origin=origin,
         rules_version=setup.rules_version,

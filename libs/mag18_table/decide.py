@@ -53,6 +53,15 @@ def decide(table: Table, command: Command, actor: Actor, now: datetime, best_run
     return GameRecord(actor.role, command, (*record.events, *clock_events))
 
 
+def decide_all(table: Table, batch: Iterable[Command], actor: Actor, now: datetime) -> list[GameRecord]:
+    """The records of several commands in a row, to be stored together."""
+    records = []
+    for command in batch:
+        records.append(decide(table, command, actor, now))
+        table = evolve(table, records[-1], now)
+    return records
+
+
 def _role_exists(table: Table, role: Role) -> bool:
     """Moves are copied only at the very start of a log, and a tournament has a say only in its own games."""
     if role is Role.TOURNAMENT:

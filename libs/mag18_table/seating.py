@@ -5,6 +5,7 @@ from functools import cache
 from zoneinfo import available_timezones
 
 from mag18.bots import BUILT_IN
+from mag18.components import PLAYER_COUNTS
 from mag18.game import Game
 from mag18.refusal import Refused
 from mag18.setup import SEEDS, set_up
@@ -63,7 +64,7 @@ def create(occasion: Occasion, command: commands.CreateGame) -> Iterator[Event]:
         origin=origin,
         rules_version=command.rules_version,
     )
-    yield from map(events.RefereeNamed, dict.fromkeys(command.referees))
+    yield from map(events.RefereeNamed, dict.fromkeys(filter(None, command.referees)))
     for seat, plan in enumerate(plans, 1):
         yield from fill(occasion, settings, Seat(seat), plan)
 
@@ -82,6 +83,21 @@ def fill(occasion: Occasion, settings: TableSettings, seat: Seat, plan: SeatPlan
         yield events.SeatTaken(seat, plan.account_id, plan.bot, plan.time_zone if has_quiet_hours else "")
     elif plan.account_id:
         yield events.PlayerInvited(seat, plan.account_id)
+
+
+def accounts_named(command: commands.Command) -> set[str]:
+    """The accounts that a command would invite or make referees, for the service to check that they exist."""
+    match command:
+        case commands.CreateGame(seats=seats, referees=referees):
+            # Longer lists will be refused, so there is no need to look them all up.
+            named = {*(plan.account_id for plan in seats[: max(PLAYER_COUNTS)]), *referees[:MOST_REFEREES]}
+        case commands.InvitePlayer(player=plan) | commands.Intervene(act=commands.ReplacePlayer(player=plan)):
+            named = {plan.account_id}
+        case commands.Intervene(act=commands.NameReferee(account_id)):
+            return {account_id}
+        case _:
+            named = set()
+    return named - {""}
 
 
 def check_one_seat_each(table: Table, account_id: str, seat: Seat) -> None:

@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 from enum import auto
 
 from mag18.game import Game
+from mag18.labels import LegalMove
+from mag18.moves import BuyTrainFromMinor
 from mag18.refusal import Refused
 from mag18.setup import CURRENT_RULES
 from mag18.words import Seat, Word
@@ -120,6 +122,21 @@ class Table:
             return self.proposal.waiting_for
         to_act = self.game.to_act if self.game and not self.pause else None
         return (to_act,) if to_act else ()
+
+    def legal_moves(self) -> tuple[LegalMove, ...]:
+        """What the seat to act may send: nothing while play waits, and no offer to a seat that cannot answer it."""
+        if self.game is None or self.pause or self.proposal:
+            return ()
+        absent = {chair.seat for chair in self.chairs if chair.is_out or chair.is_empty} - {self.game.to_act}
+        return tuple(
+            [
+                legal
+                for legal in self.game.legal_moves.described()
+                if not (
+                    isinstance(legal.move, BuyTrainFromMinor) and self.game.minors[legal.move.seller].owner in absent
+                )
+            ]
+        )
 
     @property
     def places(self) -> tuple[int, ...]:

@@ -1,0 +1,16 @@
+"""The refusals that only the game service gives."""
+
+from mag18.refusal import Kind, Refusal, refusal
+
+
+@refusal(Kind.UNAVAILABLE)
+class BestRunNotReady(Refusal):
+    """The best run has not been found yet. Send the same request again, or send the routes yourself."""
+
+
+@refusal(Kind.RESOURCE_EXHAUSTED)
+class TooManyGames(Refusal):
+    """An account may create {limit} games a day."""
+
+    limit: int
+    retry_after_seconds: int
