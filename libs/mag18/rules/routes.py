@@ -121,8 +121,11 @@ class Terms:
 
     def value(self, place: Place) -> int:
         """What a stop earns, majors' stations included (rule 10.4)."""
-        majors = [company for company in self.board.stations.get(place, ()) if company in MAJORS]
-        return self.board.stop(place).value(self.phase.name) + CONSTANTS.major_station_bonus * len(majors)
+        value = self.board.stop(place).value(self.phase.name)
+        for company in self.board.stations.get(place, ()):
+            if company in MAJORS:
+                value += CONSTANTS.major_station_bonus
+        return value
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,13 @@
 """The run step: buying rail cars (rules 10.5 and 10.10), running, and the payout (section 11)."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import lru_cache
 from itertools import combinations
 
 from mag18.components import CONSTANTS, SUPPORTERS
 from mag18.events import Event, RailCarBought, TrainsRan, Transferred
-from mag18.moves import BuyRailCar, Move, RunBest, RunTrains, UseSupporter
+from mag18.frozen import replace
+from mag18.moves import BuyRailCar, Move, Route, RunBest, RunTrains, UseSupporter
 from mag18.refusal import Refusal, Refused
 from mag18.refusals import NoRunUsesCars, NotInGame, RailCarAlreadyBought
 from mag18.rules import supporters
@@ -20,7 +21,9 @@ from mag18.words import BANK, Major, Purpose, Reason, Step, Supporter, of_seat
 
 
 def why_not_waiting(state: State) -> Reason | None:
-    """Rule 6.2."""
+    """Rule 6.2. A minor that has bought a rail car has met it already."""
+    if state.this_turn.cars:
+        return None
     if not state.minor.trains:
         return Reason.NO_TRAIN
     return None if has_line(state.board, state.actor) else Reason.NO_STOP_IN_REACH
@@ -87,10 +90,18 @@ def buy_car(state: State, move: BuyRailCar) -> Iterator[Event]:
 
 def run_is_legal(state: State, move: RunTrains) -> Refusal | None:
     try:
-        value_run(Terms.of(state), move.routes)
+        _valued(state, move)
     except Refused as refused:
         return refused.refusal
     return None
+
+
+def _valued(state: State, move: RunTrains) -> Run:
+    return _value_latest(Terms.of(state), tuple([Route(route.train, tuple(route.hexes)) for route in move.routes]))
+
+
+_value_latest = lru_cache(maxsize=1)(value_run)
+"""A run is valued to judge it, and at once again to pay it."""
 
 
 def some_run_is_legal(state: State, move: RunBest) -> Refusal | None:
@@ -100,7 +111,7 @@ def some_run_is_legal(state: State, move: RunBest) -> Refusal | None:
 
 
 def run(state: State, move: RunTrains) -> Iterator[Event]:
-    return _payout(state, value_run(Terms.of(state), move.routes))
+    return _payout(state, _valued(state, move))
 
 
 def run_best(state: State, move: RunBest) -> Iterator[Event]:
