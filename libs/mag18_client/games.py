@@ -5,10 +5,11 @@ from typing import Any
 
 from google.protobuf.message import Message
 
+from mag18.events import RulesVersion
 from mag18.moves import Move
 from mag18_api.convert import to_proto
+from mag18_api.v1 import events_pb2, moves_pb2, orders_pb2, table_commands_pb2, table_settings_pb2
 from mag18_api.v1 import game_service_pb2 as pb
-from mag18_api.v1 import moves_pb2, orders_pb2, table_commands_pb2, table_settings_pb2
 from mag18_client.connection import Connection, new_request_id
 from mag18_client.messages import as_proto
 from mag18_client.move_stream import MoveStream
@@ -38,6 +39,7 @@ class Games:
         hotseat: bool = False,
         referees: Iterable[str] = (),
         seed: int | None = None,
+        rules_version: RulesVersion | None = None,
         request_id: str = "",
     ) -> pb.CommandResult:
         """`seats` plans the first seats and leaves the rest open. With no plan, you take the first."""
@@ -47,6 +49,7 @@ class Games:
             draw_seating=draw_seating,
             referees=referees,
             seed=seed,
+            rules_version=rules_version and to_proto(rules_version, events_pb2.RulesVersion),
             **_table(settings, seats, hotseat),
         )
         return await self._send(request, pb.CreateGameResponse)

@@ -38,7 +38,7 @@ class Games:
         decided: Sequence[GameRecord] = (),
     ) -> GameOutcome:
         """Start a log with these commands. A long list, such as an import, may have been `decided` already."""
-        request = Request[Table, GameRecord](
+        request: Request[Table, GameRecord] = Request(
             actor.account_id,
             request_id,
             decide=lambda table, now: decided or decide_all(table, commands, actor, now),
@@ -63,7 +63,7 @@ class Games:
                 return sender
             return actor_for(table, command, sender.account_id, sender.is_admin)
 
-        request = Request[Table, GameRecord](
+        request: Request[Table, GameRecord] = Request(
             sender.account_id,
             request_id,
             decide=lambda table, now: self._decide(table, command, actor_at(table), now, known_runs),

@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from mag18_api.v1 import choices_pb2 as _choices_pb2
+from mag18_api.v1 import events_pb2 as _events_pb2
 from mag18_api.v1 import game_record_pb2 as _game_record_pb2
 from mag18_api.v1 import log_pb2 as _log_pb2
 from mag18_api.v1 import moves_pb2 as _moves_pb2
@@ -151,6 +152,7 @@ class CreateGameRequest(_message.Message):
     HOTSEAT_FIELD_NUMBER: _builtins.int
     REFEREES_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    RULES_VERSION_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Makes a retry safe: a repeat gets the first answer. Up to 64 printable ASCII characters."""
     players: _builtins.int
@@ -173,6 +175,10 @@ class CreateGameRequest(_message.Message):
     def referees(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The ids of the accounts that may referee, 50 at most."""
 
+    @_builtins.property
+    def rules_version(self) -> _events_pb2.RulesVersion:
+        """Leave it unset, except to play an old game again under the rules of its day."""
+
     def __init__(
         self,
         *,
@@ -184,10 +190,11 @@ class CreateGameRequest(_message.Message):
         hotseat: _builtins.bool = ...,
         referees: _abc.Iterable[_builtins.str] | None = ...,
         seed: _builtins.int | None = ...,
+        rules_version: _events_pb2.RulesVersion | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "seed", b"seed", "settings", b"settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "rules_version", b"rules_version", "seed", b"seed", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "draw_seating", b"draw_seating", "hotseat", b"hotseat", "players", b"players", "referees", b"referees", "request_id", b"request_id", "seats", b"seats", "seed", b"seed", "settings", b"settings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "draw_seating", b"draw_seating", "hotseat", b"hotseat", "players", b"players", "referees", b"referees", "request_id", b"request_id", "rules_version", b"rules_version", "seats", b"seats", "seed", b"seed", "settings", b"settings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
