@@ -1,0 +1,76 @@
+"""A game as a value."""
+
+import pickle
+
+import pytest
+
+from mag18.bots import GreedyBot, RandomBot, play_game
+from mag18.game import Game, IllegalMove
+from mag18.moves import BuyTrainFromMinor, DraftMinor, EndGame, Pass, RunBest
+from mag18.refusals import GameIsOver, WrongStep
+from mag18.words import Major, Step
+from tests.mag18.positions import NORTH, TO_OFFBOARD, gains, minor_at, play, raised, route, run
+
+
+@pytest.fixture(scope="module")
+def finished():
+    return play_game([GreedyBot(), RandomBot()], seed=3)
+
+
+def test_playing_gives_a_new_game_and_leaves_the_old_one():
+    game = Game.new(3)
+    assert game.play(DraftMinor(1)).minors[1].owner == 1
+    assert (game.minors[1].owner, game.history) == (None, [])
+
+
+@pytest.mark.parametrize("call", [Game.play, Game.describe])
+def test_an_illegal_move_raises_its_refusal(call):
+    with pytest.raises(IllegalMove, match=r"^The draft step cannot be passed \(rule 6.2\).$") as caught:
+        call(Game.new(3), Pass())
+    assert (caught.value.refusal.code, caught.value.refusal.facts) == ("PASS_NOT_ALLOWED", {"step": "draft"})
+
+
+def test_run_best_stands_for_every_run_and_the_lowest_price_for_every_price():
+    moves = minor_at(Step.RUN, lines=["H17 G18"]).legal_moves
+    assert (list(moves), run(route(2, "H17 G18")) in moves, run(route(2, "H17")) in moves) == ([RunBest()], True, False)
+    moves = minor_at(Step.BUY_TRAIN, cash=50).legal_moves
+    assert list(moves) == [BuyTrainFromMinor(2, 11, 1), Pass()]
+    assert (BuyTrainFromMinor(2, 11, 50) in moves, BuyTrainFromMinor(2, 11, 51) in moves) == (True, False)
+
+
+def test_ending_the_game_is_possible_but_never_offered():
+    game = Game.new(3)
+    assert EndGame() not in game.legal_moves
+    assert "pass" not in game.legal_moves
+    assert game.play(EndGame()).is_over
+
+
+def test_a_game_is_rebuilt_from_its_events(finished):
+    game = Game.from_opening(finished.opening)
+    for move, events in finished.history:
+        game = game.remember(move, events)
+    assert (game.state, game.events) == (finished.state, finished.events)
+
+
+def test_rewinding_gives_the_game_as_it_stood(finished):
+    moves = [played.move for played in finished.history[:100]]
+    rewound, replayed = finished.rewind(100), play(Game.new(2, seed=3), *moves)
+    assert (rewound.state, rewound.history) == (replayed.state, replayed.history)
+
+
+def test_a_whole_game_survives_pickling(finished):
+    copy = pickle.loads(pickle.dumps(finished))
+    assert (copy.state, copy.history) == (finished.state, finished.history)
+
+
+def test_runs_are_valued_only_in_the_run_step(finished):
+    assert raised(Game.new(3).best_run) == WrongStep(Step.DRAFT, needs=Step.RUN)
+    assert raised(finished.value_run, []) == GameIsOver()
+    assert finished.suggested_runs() == ()
+
+
+def test_each_affordable_set_of_cars_that_can_be_used_is_suggested_with_its_gain():
+    game = minor_at(Step.RUN, cash=29, lines=[NORTH, TO_OFFBOARD])
+    suggested = [(each.cars, each.total, each.cost, each.net_gain) for each in game.suggested_runs()]
+    assert suggested == [((Major.GC,), 60, 10, 20), ((Major.RABA,), 50, 10, 10), ((), 30, 0, 0)]
+    assert gains(game, *game.suggested_runs()[0].moves)["seat 1"] == 30
