@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from mag18.words import Seat, of_seat
+from mag18_table.events import GameRecord, PlayerInvited, RefereeNamed, SeatEmptied, SeatTaken
 from mag18_table.table import Chair, Table
 
 
@@ -27,3 +28,9 @@ class Names:
         if chair.is_empty or (copying and self.imported):
             return self.imported.get(chair.seat)
         return f"{chair.bot} bot" if chair.bot else self.handles.get(chair.account_id)
+
+
+def accounts_in(record: GameRecord) -> set[str]:
+    """The accounts that a record's events name."""
+    naming = (PlayerInvited, RefereeNamed, SeatEmptied, SeatTaken)
+    return {event.account_id for event in record.events if isinstance(event, naming)} - {""}

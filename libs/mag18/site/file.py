@@ -6,7 +6,7 @@ import reprlib
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
+from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 
 from mag18.components import VARIANTS
 from mag18.refusal import Refusal, Refused

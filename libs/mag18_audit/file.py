@@ -1,0 +1,39 @@
+"""The audit file: an `AuditFile` as proto JSON."""
+
+import json
+from collections.abc import Iterable, Mapping
+
+from google.protobuf import json_format
+
+from mag18.refusal import Refused
+from mag18_api.v1.audit_pb2 import AuditedLog, AuditFile
+from mag18_audit.refusals import FileTooLarge, NotAnAuditFile
+from mag18_store.signing import PublicKey
+
+FORMAT = "mag18 audit 1"
+MAX_FILE_BYTES = 512 * 2**20
+"""A whole game takes about half a megabyte, so this holds a tournament of a thousand."""
+
+
+def write_audit_file(logs: Iterable[AuditedLog], keys: Iterable[PublicKey], handles: Mapping[str, str]) -> bytes:
+    file = AuditFile(format=FORMAT, keys=[key.to_proto() for key in keys], handles=handles, logs=logs)
+    return json_format.MessageToJson(file, indent=1, ensure_ascii=False).encode() + b"\n"
+
+
+def read_audit_file(data: bytes) -> AuditFile:
+    """Raises `Refused` if it is malformed. Nothing in it has been verified yet."""
+    if len(data) > MAX_FILE_BYTES:
+        raise Refused(FileTooLarge(MAX_FILE_BYTES))
+    try:
+        document = json.loads(data)
+    except (ValueError, RecursionError):
+        raise Refused(NotAnAuditFile("it is not whole JSON")) from None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise Refused(NotAnAuditFile(f'its "format" is not "{FORMAT}"'))
+    try:
+        file = json_format.ParseDict(document, AuditFile(), ignore_unknown_fields=True)
+    except json_format.ParseError as error:
+        raise Refused(NotAnAuditFile(str(error)[:200].rstrip("."))) from None
+    if not 0 < len(file.logs) == len({log.log_id for log in file.logs}):
+        raise Refused(NotAnAuditFile("it holds no log, or one twice"))
+    return file

@@ -1,0 +1,105 @@
+"""Judging every command of a game's log again."""
+
+from itertools import zip_longest
+
+from google.protobuf.message import DecodeError
+
+from mag18.events import TrainsRan
+from mag18.moves import Move, RunBest
+from mag18.refusal import Refused
+from mag18.rules.routes import Run
+from mag18.suggestions import run_of
+from mag18_api.convert import from_proto
+from mag18_api.records import decode_record
+from mag18_audit.case import Case
+from mag18_audit.findings import GameFindings, Remark
+from mag18_store.chain import Entry
+from mag18_table.commands import Actor, Intervene, PlayMove, Role
+from mag18_table.decide import decide
+from mag18_table.events import GameRecord, MovePlayed, MovesUndone, SeatConceded
+from mag18_table.evolve import evolve
+from mag18_table.history import lines_of
+from mag18_table.names import Names
+from mag18_table.table import Table
+
+_PERSONAL_ROLES = (Role.PLAYER, Role.REFEREE, Role.ADMIN, Role.STANDING_ORDER)
+
+
+def judge_game(case: Case) -> GameFindings:
+    table = Table(case.log.log_id)
+    names = Names(case.handles, dict(enumerate(case.log.imported_names, 1)))
+    findings = GameFindings(table, names, case.account_id)
+    for entry in case.entries:
+        record = _judged(case, table, entry)
+        is_theirs = entry.account_id == case.account_id and record.role in _PERSONAL_ROLES
+        if _is_intervention(record):
+            findings.interventions.append(_remark(table, entry, record, names))
+        if is_theirs and entry.version not in case.own_receipts:
+            findings.without_receipt.append(_remark(table, entry, record, names))
+        findings.roles[record.role] += 1
+        table = findings.table = evolve(table, record, entry.time)
+    return findings
+
+
+def _judged(case: Case, table: Table, entry: Entry[bytes]) -> GameRecord:
+    try:
+        record = decode_record(entry.record)
+    except (DecodeError, KeyError, Refused):
+        raise case.fails(entry.version, "its record cannot be read") from None
+    if fault := _rules_fault(table, entry, record) or _run_fault(table, record) or _move_fault(case, entry, record):
+        raise case.fails(entry.version, fault)
+    return record
+
+
+def _rules_fault(table: Table, entry: Entry[bytes], record: GameRecord) -> str | None:
+    """The rules must give these very events for the command, its sender and its time."""
+    if record.role in _PERSONAL_ROLES and not entry.account_id:
+        return f"a command in the role {record.role} names no account"
+    actor = Actor(record.role, entry.account_id)
+    try:
+        due = decide(table, record.command, actor, entry.time, lambda _: run_of(_run_in(record).routes))
+    except Refused as refused:
+        return f"the rules refuse it with {refused.refusal.code}. {refused.refusal}"
+    except OverflowError:
+        return "its time is beyond the calendar"
+    for stored, expected in zip_longest(record.events, due.events, fillvalue="no further event"):
+        if stored != expected:
+            return f"the log holds {stored} where the rules give {expected}"
+    return None
+
+
+def _run_fault(table: Table, record: GameRecord) -> str | None:
+    """Whoever asked for the best run must have got one. Runs that earn the same are equally good."""
+    if not any(isinstance(event, MovePlayed) and event.move == RunBest() for event in record.events):
+        return None
+    best, made = table.started_game().best_run(), _run_in(record)
+    assert best is not None
+    return None if made.total == best.total else f"the best run earns {best.total} Ft, but this one {made.total} Ft"
+
+
+def _run_in(record: GameRecord) -> Run:
+    return Run(next((event.routes for event in record.events if isinstance(event, TrainsRan)), ()))
+
+
+def _move_fault(case: Case, entry: Entry[bytes], record: GameRecord) -> str | None:
+    """A receipt names only a hash, so the host could have given a true one for a move of its own choosing."""
+    kept = case.own_receipts.get(entry.version)
+    if kept is None or not kept.HasField("move"):
+        return None
+    sent = PlayMove(from_proto(kept.move, Move))
+    return None if record.command == sent else f"you sent {sent}, but the log holds {record.command}"
+
+
+def _is_intervention(record: GameRecord) -> bool:
+    """A referee's or a clock's act, an undo, or a resignation."""
+    return (
+        isinstance(record.command, Intervene)
+        or record.role is Role.CLOCK
+        or any(isinstance(event, MovesUndone | SeatConceded) for event in record.events)
+    )
+
+
+def _remark(table: Table, entry: Entry[bytes], record: GameRecord, names: Names) -> Remark:
+    lines = lines_of(table, record, entry.account_id, names)
+    text = " ".join(line.text for line in lines if line.role)
+    return Remark(entry.version, entry.time, record.role, entry.account_id, text)

@@ -1,0 +1,53 @@
+"""Why an audit fails, or cannot be made."""
+
+from mag18.refusal import Kind, Refusal, refusal
+
+
+@refusal()
+class AuditFailed(Refusal):
+    """The {log_kind} {log_id} fails at version {version}: {fault}."""
+
+    log_kind: str
+    log_id: str
+    version: int
+    fault: str
+
+
+@refusal(Kind.INVALID_ARGUMENT)
+class NotAnAuditFile(Refusal):
+    """This is not an audit file, as `mag18 export GAME --format audit` writes: {cause}."""
+
+    cause: str
+
+
+@refusal(Kind.INVALID_ARGUMENT)
+class FileTooLarge(Refusal):
+    """The verifier reads no file of more than {limit_bytes} bytes."""
+
+    limit_bytes: int
+
+
+@refusal(Kind.INVALID_ARGUMENT)
+class UnknownLogKind(Refusal):
+    """This verifier cannot judge a log of the kind "{log_kind}"."""
+
+    log_kind: str
+
+
+@refusal(Kind.INVALID_ARGUMENT)
+class MalformedReceipt(Refusal):
+    """Receipt {number} is not the JSON of a receipt, with its log id, version, hash, key id and signature."""
+
+    number: int
+
+
+@refusal(Kind.INVALID_ARGUMENT)
+class NoReceiptApplies(Refusal):
+    """None of the receipts is about a log in this file."""
+
+
+@refusal(Kind.NOT_FOUND)
+class NoSuchPlayer(Refusal):
+    """No handle or account id in this file is "{player}"."""
+
+    player: str

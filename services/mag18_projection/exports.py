@@ -1,0 +1,151 @@
+"""ExportService: games as files and figures, made from their logs when asked for."""
+
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+
+from mag18.refusal import Refused
+from mag18.site import write_export
+from mag18.words import of_seat
+from mag18_api.convert import MalformedField, to_proto
+from mag18_api.v1 import export_service_pb2 as pb
+from mag18_api.v1.audit_pb2 import AuditedLog
+from mag18_audit.file import write_audit_file
+from mag18_runtime.account import ERASED_HANDLE
+from mag18_runtime.callers import Caller, Scope, needs, open_to_anyone
+from mag18_runtime.games import GameLogs, imported_names
+from mag18_runtime.paging import page_size, page_token, position_in
+from mag18_runtime.refusals import BadPageToken
+from mag18_runtime.runtime import Runtime
+from mag18_runtime.workers import Workers
+from mag18_store.chain import Entry, unseal
+from mag18_store.errors import NoSuchLog
+from mag18_store.keys import checked_id
+from mag18_store.logs import Logs, publish_key, published_keys
+from mag18_store.signing import PublicKey
+from mag18_table.events import GameRecord
+from mag18_table.ledger import Posting, ledger, ledger_csv, series
+from mag18_table.names import Names, accounts_in
+from mag18_table.table import Table
+
+CHUNK_BYTES = 2**20
+POSTINGS_PER_PAGE, MOST_POSTINGS_PER_PAGE = 1_000, 10_000
+
+
+def serve_exports(runtime: Runtime, games: GameLogs) -> None:
+    runtime.serve(Exports(runtime, games), pb.DESCRIPTOR.services_by_name["ExportService"])
+
+
+class Exports:
+    def __init__(self, runtime: Runtime, games: GameLogs) -> None:
+        self._store, self._directory, self._signer = runtime.store, runtime.directory, runtime.signer
+        self._games, self._workers = games, Workers()
+
+    @needs(Scope.READ)
+    async def ExportGame(self, request: pb.ExportGameRequest, caller: Caller) -> AsyncIterator[pb.ExportGameResponse]:
+        table = (await self._games.read(request.game_id, caller)).state
+        response = pb.ExportGameResponse(version=table.version)
+        match request.format:
+            case pb.EXPORT_FORMAT_18XX:
+                data = await self._site_file(table, response)
+            case pb.EXPORT_FORMAT_AUDIT:
+                data = await self._audit_file(table.game_id, response)
+            case pb.EXPORT_FORMAT_LEDGER:
+                data = ledger_csv(await self._ledger(table), (await self._names(table)).of_seats(table))
+            case _:
+                raise Refused(MalformedField("ExportGameRequest.format", "one of 18xx, audit, ledger"))
+        for chunk in _chunks(data):
+            response.chunk.CopyFrom(chunk)
+            yield response
+            response = pb.ExportGameResponse(version=response.version)
+
+    @needs(Scope.READ)
+    async def ListLedger(self, request: pb.ListLedgerRequest, caller: Caller) -> pb.ListLedgerResponse:
+        size = page_size(request.page_size, default=POSTINGS_PER_PAGE, limit=MOST_POSTINGS_PER_PAGE)
+        position = position_in(request.page_token, "ledger", request.game_id) or "0"
+        if not (position.isdecimal() and len(position) < 10):
+            raise Refused(BadPageToken())
+        table = (await self._games.read(request.game_id, caller)).state
+        postings, start, end = await self._ledger(table), int(position), int(position) + size
+        return pb.ListLedgerResponse(
+            postings=[to_proto(posting, pb.Posting) for posting in postings[start:end]],
+            next_page_token=page_token(str(end) if end < len(postings) else "", "ledger", request.game_id),
+            version=table.version,
+        )
+
+    @needs(Scope.READ)
+    async def GetSeries(self, request: pb.GetSeriesRequest, caller: Caller) -> pb.GetSeriesResponse:
+        table = (await self._games.read(request.game_id, caller)).state
+        rounds = [to_proto(figures, pb.RoundFigures) for figures in series(table.game)] if table.game else []
+        return pb.GetSeriesResponse(rounds=rounds, version=table.version)
+
+    @open_to_anyone
+    async def ListKeys(self, request: pb.ListKeysRequest, caller: Caller | None) -> pb.ListKeysResponse:
+        keys = [key.to_proto() for key in await self._keys()]
+        return pb.ListKeysResponse(keys=keys, current_key_id=self._signer.key_id)
+
+    @needs(Scope.ADMIN)
+    async def ScanLogs(self, request: pb.ScanLogsRequest, caller: Caller) -> AsyncIterator[pb.ScanLogsResponse]:
+        kinds = {key.rpartition(":")[2].removesuffix(".heads") for key in await self._store.scan("log:*.heads")}
+        for kind in sorted(kinds):
+            for partition in self._store.partitions:
+                async for heads in Logs(self._store, kind).heads(partition):
+                    yield pb.ScanLogsResponse(kind=kind, log_ids=heads)
+
+    @needs(Scope.ADMIN)
+    async def ExportLog(self, request: pb.ExportLogRequest, caller: Caller) -> AsyncIterator[pb.ExportLogResponse]:
+        log = await self._audited(Logs(self._store, checked_id(request.kind)), request.log_id)
+        for chunk in _chunks(write_audit_file([log], await self._keys(), {})):
+            yield pb.ExportLogResponse(chunk=chunk)
+
+    async def _site_file(self, table: Table, response: pb.ExportGameResponse) -> bytes:
+        game, names = table.started_game(), (await self._names(table)).of_seats(table)
+        seated = [names.get(chair.seat, of_seat(chair.seat)) for chair in table.chairs]
+        export = await self._workers.run(write_export, game, seated)
+        response.notes.extend(export.notes)
+        for problem in export.problems:
+            response.problems.add(action_id=problem.action_id, code=problem.refusal.code, sentence=str(problem))
+        return export.data
+
+    async def _audit_file(self, game_id: str, response: pb.ExportGameResponse) -> bytes:
+        log = await self._audited(self._games.logs, game_id)
+        log.imported_names.extend(await imported_names(self._store, game_id))
+        response.version = log.statement.version
+        entries = [unseal(game_id, stored, self._games.model.decode) for stored in log.entries]
+        return write_audit_file([log], await self._keys(), await self._handles(_accounts(entries)))
+
+    async def _audited(self, logs: Logs, log_id: str) -> AuditedLog:
+        """The statement is about the head in the index, so it exposes a stream that has lost its end."""
+        head = await logs.head(log_id)
+        if not head.version:
+            raise Refused(NoSuchLog(logs.kind, log_id))
+        statement = self._signer.statement(log_id, head.version, head.hash, datetime.now(UTC))
+        entries = await logs.read(log_id, 0, head.version)
+        return AuditedLog(kind=logs.kind, log_id=log_id, statement=statement, entries=entries)
+
+    async def _keys(self) -> list[PublicKey]:
+        """A key that has signed only statements must be published too."""
+        keys = await published_keys(self._store)
+        if self._signer.public not in keys:
+            await publish_key(self._store, self._signer.public)
+            keys.append(self._signer.public)
+        return keys
+
+    async def _ledger(self, table: Table) -> list[Posting]:
+        entries = await self._games.entries(table.game_id, 0, table.version)
+        return ledger((entry.record, entry.time) for entry in entries)
+
+    async def _names(self, table: Table) -> Names:
+        handles = await self._handles({chair.account_id for chair in table.chairs})
+        return Names(handles, dict(enumerate(await imported_names(self._store, table.game_id), 1)))
+
+    async def _handles(self, account_ids: set[str]) -> Mapping[str, str]:
+        handles = await self._directory.handles(account_ids)
+        return {account_id: "" if handle == ERASED_HANDLE else handle for account_id, handle in handles.items()}
+
+
+def _accounts(entries: Sequence[Entry[GameRecord]]) -> set[str]:
+    return {account_id for entry in entries for account_id in (entry.account_id, *accounts_in(entry.record))}
+
+
+def _chunks(data: bytes) -> Iterator[pb.Chunk]:
+    return (pb.Chunk(offset=at, data=data[at : at + CHUNK_BYTES]) for at in range(0, len(data), CHUNK_BYTES))
