@@ -3,9 +3,10 @@ CORPUS ?= ../shared/conformance
 BIN := .venv/bin
 INSTALLED := .venv/installed
 STUBS ?= libs
+RELEASED_API := protos/released.binpb
 
 .DEFAULT_GOAL := help
-.PHONY: help install run demo test lint format protos lock conformance playouts bench cluster chaos
+.PHONY: help install run demo test lint format protos freeze lock conformance playouts bench cluster chaos
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z]+:.*## /{printf "  make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -27,12 +28,17 @@ demo: install ## Have bots play a whole game on a throwaway backend
 test: install ## Run the tests
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
-lint: install ## Check style, types, import arrows and protos
+lint: install ## Check style, types, import arrows, protos and their stubs
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/buf lint
+	$(BIN)/buf format --diff --exit-code
+	$(BIN)/buf breaking --against $(RELEASED_API)
+	@stubs=$$(mktemp -d) && trap 'rm -r $$stubs' EXIT && $(MAKE) --silent protos STUBS=$$stubs && \
+		diff --recursive --brief --exclude '__*' $$stubs/mag18_api/v1 libs/mag18_api/v1 || \
+		{ echo "The stubs are not current. Run: make protos"; exit 1; }
 
 format: install ## Format the code and the protos
 	$(BIN)/ruff check --fix-only --quiet .
@@ -43,6 +49,9 @@ protos: install ## Generate the Python stubs from protos/
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m grpc_tools.protoc -I protos \
 		--python_out=$(STUBS) --grpc_python_out=$(STUBS) --mypy_out=quiet:$(STUBS) --mypy_grpc_out=quiet:$(STUBS) \
 		protos/mag18_api/v1/*.proto
+
+freeze: install ## Record the protos as released, so that `make lint` refuses a change that breaks them
+	$(BIN)/buf build --exclude-source-info --output $(RELEASED_API)
 
 lock: ## Pin the dependencies of pyproject.toml in requirements.lock
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
