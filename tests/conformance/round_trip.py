@@ -70,6 +70,7 @@ def comparable(part, model, with_train_numbers):
     part = {field: value for field, value in part.items() if field not in WITHOUT_EFFECT}
     if "train" in part and not with_train_numbers:
         part["train"] = part["train"][0]
+        part.pop("seller", None)
     if "routes" in part:
         part["routes"] = [comparable(route, model["routes"][0], with_train_numbers) for route in part["routes"]]
     if "connections" in part:

@@ -60,7 +60,7 @@ def test_a_result_that_no_rules_give_is_noted_and_not_believed():
 def test_a_free_szolnok_is_found_together_with_the_late_priority():
     old_rules = (OldRule.FREE_SZOLNOK, OldRule.LATE_PRIORITY)
     game = play_until(new_game(old_rules=old_rules), at(Step.TRACK, minor=4))
-    game = game.play(LayTile("G14", "L32", 2)).play(LayTile("F13", "6", 3))
+    game = game.play(LayTile("G14", "L32", 0)).play(LayTile("F13", "6", 3))
     game = play_until(play_until(game, in_round("OR 2.1")), at(Step.TRACK, minor=4))
     lay = next(move for move in game.legal_moves if isinstance(move, LayTile) and move.hex == "E14")
     assert_found(play_until(game.play(lay), in_round("SR 3")).play(EndGame()), *old_rules)

@@ -117,8 +117,8 @@ def test_one_copy_of_a_tile_cannot_lie_on_two_hexes():
 
 
 def test_a_city_is_named_by_the_tile_that_now_lies_on_its_hex():
-    game = play_until(new_game(), at(Step.TRACK)).play(LayTile("E12", "L33", 2)).play(LayTile("D11", "9", 2))
-    game = play_until(game, at(Step.TRACK, minor=3)).play(LayTile("E10", "57", 1))
+    game = play_until(new_game(), at(Step.TRACK)).play(LayTile("E12", "L33", 2))
+    game = play_until(game, at(Step.TRACK, minor=3)).play(LayTile("E10", "57", 0)).play(LayTile("D11", "7", 5))
     file = file_of(play_until(game, at(Step.STATION)))
     station = {"type": "place_token", "entity": "3", "entity_type": "minor"}
     assert read(then(file, station | {"city": "L33-0-1"})).game.state.board.stations["E12", 1] == ("minor 3",)

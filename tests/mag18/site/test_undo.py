@@ -1,6 +1,7 @@
 import pytest
 
-from mag18 import Refused
+from mag18.site.refusals import NoSuchAction
+from tests.mag18.positions import raised
 from tests.mag18.site.files import action_refused, file_of, new_game, read, then
 
 UNDO, REDO, CHAT, LOG = {"type": "undo"}, {"type": "redo"}, {"type": "message"}, {"type": "log"}
@@ -51,5 +52,4 @@ def test_a_move_keeps_the_id_of_the_action_that_carries_it():
     imported = read(draft(bid(1, 1), UNDO, bid(1, 2) | {"auto_actions": [bid(2, 3)]}, bid(3, 4)))
     assert imported.action_ids == (3, 3, 4)
     assert [imported.before_action(id).to_act for id in (3, 4)] == [1, 3]
-    with pytest.raises(Refused, match="NoSuchAction"):
-        imported.before_action(1)
+    assert raised(imported.before_action, 1) == NoSuchAction(1)

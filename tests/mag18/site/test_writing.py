@@ -9,7 +9,6 @@ from mag18 import (
     Major,
     Option,
     Pass,
-    Refused,
     ScrapTrain,
     Step,
     Supporter,
@@ -17,9 +16,9 @@ from mag18 import (
 )
 from mag18.game import Played
 from mag18.site import write_export
-from mag18.site.refusals import RuleNotOnSite, StepSkippedOnSite, TrainIdTakenOnSite
+from mag18.site.refusals import NamesDoNotFit, RuleNotOnSite, StepSkippedOnSite, TrainIdTakenOnSite
 from mag18.site.writer import Writer
-from tests.mag18.positions import minor_at, route, run
+from tests.mag18.positions import TO_TWO_TOWNS, minor_at, raised, route, run
 from tests.mag18.site.files import (
     at,
     busy_game,
@@ -67,8 +66,7 @@ def test_a_game_ended_early_has_its_result():
 
 @pytest.mark.parametrize("names", [["Anna", "Béla"], ["Anna", "Béla", "Anna"], ["Anna", "Béla", ""]])
 def test_each_seat_needs_a_name_of_its_own(names):
-    with pytest.raises(Refused, match="NamesDoNotFit"):
-        write_export(new_game(), names)
+    assert raised(write_export, new_game(), names) == NamesDoNotFit(3)
 
 
 def test_a_house_rule_is_reported_at_the_first_action_that_it_changes():
@@ -94,7 +92,7 @@ def test_a_use_of_ma_is_left_out_if_no_run_follows(step, kept):
     game = play_until(drafting(Supporter.MA), in_round("SR 2"), otherwise=saving)
     game = play_until(game, lambda game: at(step)(game) and USE_MA in game.legal_moves).play(USE_MA)
     game = play_until(game, in_round("SR 3"))
-    assert any(action["type"] == "choose_ability" for action in file_of(game)["actions"]) is kept
+    assert any(action["entity"] == "MA" for action in file_of(game)["actions"]) is kept
     assert (len(export(game).notes), export(game).problems) == (not kept, ())
     assert position(read(file_of(game)).game) == position(game)
 
@@ -108,7 +106,7 @@ def test_a_use_of_ma_by_a_minor_with_no_line_is_left_out_but_read_if_it_is_there
 
 
 def test_the_plus_train_is_listed_first_and_ma_gets_the_older_train():
-    with_ma, with_car = route(2, "H17 H15 H13 H11", to="H13"), route(2, "H17 G18 F17 E18")
+    with_ma, with_car = route(2, TO_TWO_TOWNS), route(2, "H17 G18 F17 E18")
     lines = [" ".join(line.hexes) for line in (with_ma, with_car)]
     game = minor_at(Step.RUN, trains=(2, 2), lines=lines, supporters=[Supporter.MA])
     game = game.play(USE_MA).play(BuyRailCar(Major.GC))
