@@ -7,7 +7,7 @@ from google.protobuf import json_format
 
 from mag18.refusal import Refused
 from mag18_api.v1.audit_pb2 import AuditedLog, AuditFile
-from mag18_audit.refusals import FileTooLarge, NotAnAuditFile
+from mag18_audit.refusals import NotAnAuditFile
 from mag18_store.signing import PublicKey
 
 FORMAT = "mag18 audit 1"
@@ -22,8 +22,6 @@ def write_audit_file(logs: Iterable[AuditedLog], keys: Iterable[PublicKey], hand
 
 def read_audit_file(data: bytes) -> AuditFile:
     """Raises `Refused` if it is malformed. Nothing in it has been verified yet."""
-    if len(data) > MAX_FILE_BYTES:
-        raise Refused(FileTooLarge(MAX_FILE_BYTES))
     try:
         document = json.loads(data)
     except (ValueError, RecursionError):
@@ -36,4 +34,6 @@ def read_audit_file(data: bytes) -> AuditFile:
         raise Refused(NotAnAuditFile(str(error)[:200].rstrip("."))) from None
     if not 0 < len(file.logs) == len({log.log_id for log in file.logs}):
         raise Refused(NotAnAuditFile("it holds no log, or one twice"))
+    if any(key != PublicKey(key.key).to_proto() for key in file.keys):
+        raise Refused(NotAnAuditFile("one of its keys does not match its id"))
     return file

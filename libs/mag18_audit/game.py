@@ -5,7 +5,7 @@ from itertools import zip_longest
 from google.protobuf.message import DecodeError
 
 from mag18.events import TrainsRan
-from mag18.moves import Move, RunBest
+from mag18.moves import RunBest
 from mag18.refusal import Refused
 from mag18.rules.routes import Run
 from mag18.suggestions import run_of
@@ -14,7 +14,7 @@ from mag18_api.records import decode_record
 from mag18_audit.case import Case
 from mag18_audit.findings import GameFindings, Remark
 from mag18_store.chain import Entry
-from mag18_table.commands import Actor, Intervene, PlayMove, Role
+from mag18_table.commands import Actor, Command, Intervene, Role
 from mag18_table.decide import decide
 from mag18_table.events import GameRecord, MovePlayed, MovesUndone, SeatConceded
 from mag18_table.evolve import evolve
@@ -46,7 +46,7 @@ def _judged(case: Case, table: Table, entry: Entry[bytes]) -> GameRecord:
         record = decode_record(entry.record)
     except (DecodeError, KeyError, Refused):
         raise case.fails(entry.version, "its record cannot be read") from None
-    if fault := _rules_fault(table, entry, record) or _run_fault(table, record) or _move_fault(case, entry, record):
+    if fault := _rules_fault(table, entry, record) or _run_fault(table, record) or _sent_fault(case, entry, record):
         raise case.fails(entry.version, fault)
     return record
 
@@ -81,12 +81,12 @@ def _run_in(record: GameRecord) -> Run:
     return Run(next((event.routes for event in record.events if isinstance(event, TrainsRan)), ()))
 
 
-def _move_fault(case: Case, entry: Entry[bytes], record: GameRecord) -> str | None:
-    """A receipt names only a hash, so the host could have given a true one for a move of its own choosing."""
+def _sent_fault(case: Case, entry: Entry[bytes], record: GameRecord) -> str | None:
+    """A receipt names only a hash, so the host could have given a true one for a command of its own choosing."""
     kept = case.own_receipts.get(entry.version)
-    if kept is None or not kept.HasField("move"):
+    if kept is None or not kept.HasField("command"):
         return None
-    sent = PlayMove(from_proto(kept.move, Move))
+    sent = from_proto(kept.command, Command)
     return None if record.command == sent else f"you sent {sent}, but the log holds {record.command}"
 
 

@@ -1,7 +1,7 @@
 """The checks that every kind of log shares."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -55,7 +55,11 @@ class Report:
 
 
 def verify(
-    file: AuditFile, trusted: Sequence[PublicKey] = (), receipts: Sequence[KeptReceipt] = (), player: str | None = None
+    file: AuditFile,
+    trusted: Sequence[PublicKey] = (),
+    receipts: Sequence[KeptReceipt] = (),
+    player: str | None = None,
+    after_each_log: Callable[[], None] = lambda: None,
 ) -> Report:
     """Check every log, or raise `Refused` at the first bad version of one.
 
@@ -85,6 +89,7 @@ def verify(
         if log.kind not in JUDGES:
             raise Refused(UnknownLogKind(log.kind))
         signers |= {key_id: keys[key_id] for key_id in (*(entry.key_id for entry in entries), log.statement.key_id)}
+        after_each_log()
     findings = {log.log_id: judged[log.log_id] for log in file.logs}
     exported_at = file.logs[0].statement.time.ToDatetime(UTC)
     return Report(findings, list(signers.values()), bool(trusted), len(relevant), exported_at)

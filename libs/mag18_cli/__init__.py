@@ -6,5 +6,6 @@
   a refusal, an `ApiError` or an `OSError` pass.
 - `output` prints users' text safely, and has the tables and the progress bar.
 - `remote` has the `--server` and `--token` options, and runs a command's calls to a server.
+- `deployment` has `--data-dir`, and opens the Redis of a deployment for the commands that work on its data.
 - `launcher` starts a backend with a process for each service.
 """

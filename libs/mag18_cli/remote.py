@@ -9,13 +9,15 @@ import json
 import os
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 import uvloop
 
-from mag18_client import Client
 from mag18_runtime.data_folder import DataFolder, default_data_dir
+
+if TYPE_CHECKING:
+    from mag18_client import Client
 
 T = TypeVar("T")
 
@@ -39,8 +41,10 @@ TokenOption = Annotated[
 ]
 
 
-def connect(server: str | None, token: str | None) -> Client:
+def connect(server: str | None, token: str | None) -> "Client":
     """A client for the options given. The local admin's token goes to no server but the local one."""
+    from mag18_client import Client  # gRPC is slow to load, and a group of commands may have offline ones too.
+
     if not server:
         local = DataFolder(Path(os.environ.get("MAG18_DATA_DIR") or default_data_dir()))
         if not local.address.exists():
@@ -53,7 +57,7 @@ def connect(server: str | None, token: str | None) -> Client:
     return Client(addresses, token, ca_file=Path(ca_file) if ca_file else None)
 
 
-def ask(server: str | None, token: str | None, calls: Callable[[Client], Awaitable[T]]) -> T:
+def ask(server: str | None, token: str | None, calls: Callable[["Client"], Awaitable[T]]) -> T:
     """Make some calls to the server, and give their result."""
 
     async def session() -> T:

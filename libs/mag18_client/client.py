@@ -7,7 +7,10 @@ from typing import Self
 from mag18_client.accounts import Accounts
 from mag18_client.channels import Channels, Server
 from mag18_client.connection import Connection
+from mag18_client.drawings import Drawings
+from mag18_client.exports import Exports
 from mag18_client.games import Games
+from mag18_client.receipts import ReceiptBook
 from mag18_client.routes import Routes
 
 
@@ -16,19 +19,29 @@ class Client:
 
     `server` is HOST:PORT, or grpcs://HOST:PORT for TLS; without a proxy in front of separate services, it is
     a map from each service's name to its address. `ca_file` names a private authority to trust, and implies TLS.
-    A call that meets an outage is repeated for up to `retry_seconds`.
+    A call that meets an outage is repeated for up to `retry_seconds`. Every receipt that arrives is added to the
+    file `receipts`, for `mag18 audit verify`.
     """
 
     def __init__(
-        self, server: Server, token: str | None = None, *, ca_file: Path | None = None, retry_seconds: float = 60
+        self,
+        server: Server,
+        token: str | None = None,
+        *,
+        ca_file: Path | None = None,
+        retry_seconds: float = 60,
+        receipts: str | Path | None = None,
     ) -> None:
-        self._bind(Connection(Channels(server, ca_file), token, retry_seconds))
+        book = ReceiptBook(Path(receipts)) if receipts else None
+        self._bind(Connection(Channels(server, ca_file), token, retry_seconds, book))
 
     def _bind(self, connection: Connection) -> None:
         self.connection = connection
         self.accounts = Accounts(connection)
+        self.exports = Exports(connection)
         self.games = Games(connection)
         self.routes = Routes(connection)
+        self.drawings = Drawings(connection)
 
     def as_token(self, token: str | None) -> Self:
         """A client for another account, on the same channels. Closing either closes both."""

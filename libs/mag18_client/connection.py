@@ -18,6 +18,7 @@ from google.protobuf.message import Message
 
 from mag18_client.channels import Channels
 from mag18_client.errors import ApiError
+from mag18_client.receipts import ReceiptBook
 
 T = TypeVar("T")
 Request = TypeVar("Request", bound=Message)
@@ -38,15 +39,17 @@ def new_request_id() -> str:
 class Connection:
     """One token's use of some channels."""
 
-    def __init__(self, channels: Channels, token: str | None, retry_seconds: float) -> None:
+    def __init__(
+        self, channels: Channels, token: str | None, retry_seconds: float, receipts: ReceiptBook | None = None
+    ) -> None:
         if token and not (token.isascii() and token.strip().isprintable()):
             raise ApiError("A token is one line of plain ASCII.", grpc.StatusCode.UNAUTHENTICATED, "BAD_TOKEN")
-        self.channels = channels
+        self.channels, self.receipts = channels, receipts
         self._metadata = (("authorization", f"Bearer {token.strip()}"),) if token else ()
         self._retry_seconds = retry_seconds
 
     def as_token(self, token: str | None) -> "Connection":
-        return Connection(self.channels, token, self._retry_seconds)
+        return Connection(self.channels, token, self._retry_seconds, self.receipts)
 
     async def call(
         self, request: Message, response: type[Response], *, attempt_seconds: float = ATTEMPT_SECONDS
@@ -58,7 +61,12 @@ class Connection:
             sent.request_id = new_request_id()
         channel, path = self.channels.route(_method(request.DESCRIPTOR))
         rpc = channel.unary_unary(path, type(request).SerializeToString, response.FromString)
-        return await self.retry(type(request), lambda: rpc(sent, metadata=self._metadata, timeout=attempt_seconds))
+        answer: Response = await self.retry(
+            type(request), lambda: rpc(sent, metadata=self._metadata, timeout=attempt_seconds)
+        )
+        if self.receipts:
+            self.receipts.keep(request, answer)
+        return answer
 
     async def pages(self, request: Message, response: type[Response]) -> AsyncGenerator[Response]:
         """Each page of a list, following `next_page_token`."""
@@ -88,6 +96,8 @@ class Connection:
                     self.channels.has_answered = delivered = True
                     if version_of:
                         sent.after_version = version_of(message)
+                    if self.receipts:
+                        self.receipts.keep(request, message)
                     yield message
                 return
             except grpc.aio.AioRpcError as error:

@@ -46,6 +46,8 @@ class MoveStream:
         if response.HasField("refusal"):
             refusal = response.refusal
             raise ApiError(refusal.sentence, _STATUSES[refusal.status], refusal.code, refusal.facts)
+        if self._connection.receipts:
+            self._connection.receipts.keep(request, response)
         return response.result
 
     async def __aenter__(self) -> Self:

@@ -1,51 +1,48 @@
 """A file of the receipts that a client has been given, for `mag18 audit verify --receipt`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import get_args
 
+from cachetools import LRUCache
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.json_format import MessageToJson
 from google.protobuf.message import Message
 
+from mag18_api.convert import from_proto, to_proto
 from mag18_api.v1.audit_pb2 import KeptReceipt
 from mag18_api.v1.log_pb2 import Receipt
+from mag18_api.v1.table_commands_pb2 import GameCommand
+from mag18_table.commands import Command, PlayMove
+
+REMEMBERED_RECEIPTS = 10_000
+
+_COMMANDS = {f"{command.__name__}Request": command for command in get_args(Command)} | {"PlayMovesRequest": PlayMove}
 
 
 class ReceiptBook:
     """Appends a `KeptReceipt` a line. Several clients and processes may share one file."""
 
     def __init__(self, path: Path) -> None:
-        path.touch()  # So that a bad path fails now, and not after a move has been stored.
+        path.open("a").close()  # So that a bad path fails now, and not after a move has been stored.
         self._path = path
-        self._latest_hashes: dict[str, bytes] = {}
+        self._written: LRUCache[bytes, bool] = LRUCache(REMEMBERED_RECEIPTS)
 
     def keep(self, request: Message, answer: Message) -> None:
         """Only a command has a request id, so the receipts in any other answer were merely seen."""
         seen = not hasattr(request, "request_id")
         for receipt in _receipts_in(answer):
-            if not seen or self._latest_hashes.get(receipt.log_id) != receipt.hash:
-                self._latest_hashes[receipt.log_id] = receipt.hash
-                kept = KeptReceipt(receipt=receipt, seen=seen, move=getattr(request, "move", None))
+            if receipt.signature and not (seen and receipt.signature in self._written):  # A dry run has no signature.
+                self._written[receipt.signature] = True
+                kept = KeptReceipt(receipt=receipt, seen=seen, command=_command_of(request))
                 with self._path.open("a", encoding="utf-8") as file:
                     file.write(MessageToJson(kept, indent=None) + "\n")
 
-    def stream_codec(self, response: type[Message]) -> tuple[Callable[[Any], bytes], Callable[[bytes], Any]]:
-        """How to write and read a two-way stream of commands so that the receipts in its answers are kept."""
-        unanswered: dict[str, Message] = {}
 
-        def write(request: Any) -> bytes:
-            unanswered[request.request_id] = request
-            return bytes(request.SerializeToString())
-
-        def read(data: bytes) -> Any:
-            answer: Any = response.FromString(data)
-            if request := unanswered.pop(answer.request_id, None):
-                self.keep(request, answer)
-            return answer
-
-        return write, read
+def _command_of(request: Message) -> GameCommand | None:
+    command = _COMMANDS.get(request.DESCRIPTOR.name)
+    return to_proto(from_proto(request, command), GameCommand) if command else None
 
 
 def _receipts_in(message: Message) -> Iterator[Receipt]:

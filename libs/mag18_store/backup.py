@@ -10,7 +10,7 @@ import hashlib
 import json
 import tempfile
 import zlib
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -56,7 +56,7 @@ class Contents:
     side_keys: int = 0
 
 
-async def backup(store: Store, file: IO[bytes]) -> Contents:
+async def backup(store: Store, file: IO[bytes], after_each_log: Callable[[], None] = lambda: None) -> Contents:
     """Copy a live deployment. Each log is whole up to the head that it had when its partition was reached."""
     contents, digest = Contents(), hashlib.sha256()
     with gzip.GzipFile(fileobj=file, mode="wb", compresslevel=1) as zipped:
@@ -67,14 +67,14 @@ async def backup(store: Store, file: IO[bytes]) -> Contents:
             zipped.write(line)
 
         write({"format": FORMAT, "partitions": len(store.partitions)})
-        async for name, key, arguments in _deployment(store, contents):
+        async for name, key, arguments in _deployment(store, contents, after_each_log):
             write([name, key, *(base64.b64encode(argument).decode() for argument in arguments)])
         write(vars(contents))
         write(digest.hexdigest())
     return contents
 
 
-async def restore(store: Store, file: IO[bytes]) -> Contents:
+async def restore(store: Store, file: IO[bytes], after_each_key: Callable[[], None] = lambda: None) -> Contents:
     """Fill an empty deployment, once the whole file has been checked. Its views are then rebuilt as usual."""
     for key in sorted(await store.scan("log:*") | await store.scan("side:*")):
         if key != PARTITIONS_KEY and not key.endswith(".feed"):
@@ -90,10 +90,19 @@ async def restore(store: Store, file: IO[bytes]) -> Contents:
             if batch and (not is_write or line[1] != batch[0][1] or len(batch) == ITEMS_PER_COMMAND):
                 await store.transact(batch)
                 batch = []
+                after_each_key()
             if is_write:
                 batch.append((*line[:2], *map(base64.b64decode, line[2:])))
     await request_sweeps(store)
     return Contents(**line)
+
+
+def partitions_in(file: IO[bytes]) -> int:
+    """How many partitions a sound backup has, to open an empty store with. The file is left at its start."""
+    with tempfile.TemporaryFile() as checked:
+        _check(file, checked)
+        file.seek(0)
+        return int(json.loads(checked.readline())["partitions"])
 
 
 def _check(file: IO[bytes], checked: IO[bytes]) -> None:
@@ -114,7 +123,7 @@ def _check(file: IO[bytes], checked: IO[bytes]) -> None:
     checked.seek(0)
 
 
-async def _deployment(store: Store, contents: Contents) -> AsyncIterator[Write]:
+async def _deployment(store: Store, contents: Contents, after_each_log: Callable[[], None]) -> AsyncIterator[Write]:
     for heads_key in sorted(await store.scan("log:*.heads")):
         logs = Logs(store, heads_key.rpartition(":")[2].removesuffix(".heads"))
         deadlines_key = heads_key.removesuffix("heads") + "deadlines"
@@ -125,6 +134,7 @@ async def _deployment(store: Store, contents: Contents) -> AsyncIterator[Write]:
                 yield "XADD", logs.log_key(log_id.decode()), [b"%d-0" % version, b"e", entry]
             contents.logs += 1
             contents.entries += len(entries)
+            after_each_log()
         for write in (*_writes(heads_key, *heads), *_writes(deadlines_key, *deadlines)):
             yield write
     # Last, so that every account and public key that the logs mention is there.

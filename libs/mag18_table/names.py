@@ -21,7 +21,7 @@ class Names:
     def of_seats(self, table: Table) -> dict[Seat, str]:
         """A name that would stand for two seats is followed by the seat. A seat with no name is left out."""
         names = {chair.seat: name for chair in table.chairs if (name := self._of_chair(chair, table.copying))}
-        shared = [*names.values()]
+        shared = [*names.values(), *(of_seat(chair.seat) for chair in table.chairs if chair.seat not in names)]
         return {seat: f"{name} in {of_seat(seat)}" if shared.count(name) > 1 else name for seat, name in names.items()}
 
     def _of_chair(self, chair: Chair, copying: bool) -> str | None:

@@ -28,6 +28,7 @@ from mag18_table.names import Names, accounts_in
 from mag18_table.table import Table
 
 CHUNK_BYTES = 2**20
+IDS_PER_ANSWER = 1_000
 POSTINGS_PER_PAGE, MOST_POSTINGS_PER_PAGE = 1_000, 10_000
 
 
@@ -85,11 +86,16 @@ class Exports:
 
     @needs(Scope.ADMIN)
     async def ScanLogs(self, request: pb.ScanLogsRequest, caller: Caller) -> AsyncIterator[pb.ScanLogsResponse]:
-        kinds = {key.rpartition(":")[2].removesuffix(".heads") for key in await self._store.scan("log:*.heads")}
-        for kind in sorted(kinds):
+        """Both the indexes and the streams are walked, since either may have lost a log."""
+        keys = [key.split(":")[2:] for key in await self._store.scan("log:{*")]
+        for kind in sorted({name.partition(".")[0] for name, *_ in keys}):
+            log_ids = {key[1] for key in keys if key[0] == kind}
             for partition in self._store.partitions:
                 async for heads in Logs(self._store, kind).heads(partition):
-                    yield pb.ScanLogsResponse(kind=kind, log_ids=heads)
+                    log_ids.update(heads)
+            ordered = sorted(log_ids)
+            for at in range(0, len(ordered), IDS_PER_ANSWER):
+                yield pb.ScanLogsResponse(kind=kind, log_ids=ordered[at : at + IDS_PER_ANSWER])
 
     @needs(Scope.ADMIN)
     async def ExportLog(self, request: pb.ExportLogRequest, caller: Caller) -> AsyncIterator[pb.ExportLogResponse]:
@@ -114,12 +120,14 @@ class Exports:
         return write_audit_file([log], await self._keys(), await self._handles(_accounts(entries)))
 
     async def _audited(self, logs: Logs, log_id: str) -> AuditedLog:
-        """The statement is about the head in the index, so it exposes a stream that has lost its end."""
+        """The statement is about the head in the index, so it exposes a stream that ends anywhere else."""
         head = await logs.head(log_id)
         if not head.version:
             raise Refused(NoSuchLog(logs.kind, log_id))
         statement = self._signer.statement(log_id, head.version, head.hash, datetime.now(UTC))
-        entries = await logs.read(log_id, 0, head.version)
+        entries = await logs.read(log_id)
+        if len(entries) <= (await logs.head(log_id)).version:  # Play may have gone on meanwhile.
+            del entries[head.version :]
         return AuditedLog(kind=logs.kind, log_id=log_id, statement=statement, entries=entries)
 
     async def _keys(self) -> list[PublicKey]:

@@ -8,7 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from mag18_api.v1 import log_pb2 as _log_pb2
-from mag18_api.v1 import moves_pb2 as _moves_pb2
+from mag18_api.v1 import table_commands_pb2 as _table_commands_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -132,7 +132,7 @@ class KeptReceipt(_message.Message):
 
     RECEIPT_FIELD_NUMBER: _builtins.int
     SEEN_FIELD_NUMBER: _builtins.int
-    MOVE_FIELD_NUMBER: _builtins.int
+    COMMAND_FIELD_NUMBER: _builtins.int
     seen: _builtins.bool
     """Whether it was merely seen, as on a watch, and did not answer a command of the book's owner."""
     @_builtins.property
@@ -140,19 +140,19 @@ class KeptReceipt(_message.Message):
         """The receipt."""
 
     @_builtins.property
-    def move(self) -> _moves_pb2.Move:
-        """The move that the owner sent, if it answered one."""
+    def command(self) -> _table_commands_pb2.GameCommand:
+        """The command that the owner sent, if it answered one about a game. The verifier compares it with the log's."""
 
     def __init__(
         self,
         *,
         receipt: _log_pb2.Receipt | None = ...,
         seen: _builtins.bool = ...,
-        move: _moves_pb2.Move | None = ...,
+        command: _table_commands_pb2.GameCommand | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "receipt", b"receipt"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["command", b"command", "receipt", b"receipt"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "receipt", b"receipt", "seen", b"seen"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["command", b"command", "receipt", b"receipt", "seen", b"seen"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

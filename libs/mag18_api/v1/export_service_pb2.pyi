@@ -504,7 +504,7 @@ Global___ScanLogsRequest: _TypeAlias = ScanLogsRequest  # noqa: Y015
 
 @_typing.final
 class ScanLogsResponse(_message.Message):
-    """An answer of ScanLogs. A log may be named more than once."""
+    """An answer of ScanLogs."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

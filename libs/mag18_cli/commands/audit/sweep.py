@@ -1,0 +1,68 @@
+"""`mag18 audit sweep`."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from typing import TYPE_CHECKING
+
+import typer
+
+from mag18.refusal import Refused
+from mag18_audit import read_audit_file, verify
+from mag18_cli.commands.audit.evidence import KeyOption, trusted_keys
+from mag18_cli.output import printable, progress
+from mag18_cli.remote import ServerOption, TokenOption, ask
+from mag18_store.signing import PublicKey
+
+if TYPE_CHECKING:
+    from mag18_client import Client
+
+
+def sweep(keys: KeyOption = None, server: ServerOption = None, token: TokenOption = None) -> None:
+    """As an admin, verify every log of a deployment, and compare its read models with a fresh rebuild."""
+    trusted = trusted_keys(keys)
+
+    async def calls(client: "Client") -> tuple[int, int, int]:
+        logs = await client.exports.log_ids()
+        return len(logs), await _report(_bad_logs(client, logs, trusted)), await _report(_differences(client))
+
+    logs, bad_logs, differences = ask(server, token, calls)
+    summary = f"Logs: {logs}. Logs that fail: {bad_logs}. Differences in read models: {differences}."
+    if bad_logs or differences:
+        raise typer.TyperException(summary)
+    print(summary)
+    if not trusted:
+        print("No trusted key was given, so any key that the database holds was accepted. Pass yours with --key.")
+
+
+async def _report(faults: AsyncIterator[str]) -> int:
+    count = 0
+    async for fault in faults:
+        print(printable(fault), flush=True)
+        count += 1
+    return count
+
+
+async def _bad_logs(
+    client: "Client", logs: Sequence[tuple[str, str]], trusted: Sequence[PublicKey]
+) -> AsyncIterator[str]:
+    from mag18_client import ApiError
+
+    with progress("Verifying logs", len(logs)) as advance:
+        for kind, log_id in logs:
+            try:
+                await asyncio.to_thread(verify, read_audit_file(await client.exports.log(kind, log_id)), trusted)
+            except Refused as refused:
+                yield str(refused.refusal)
+            except ApiError as error:
+                if error.code != "NO_SUCH_LOG":
+                    raise
+                yield f"The {kind} {log_id} is missing from its partition's index."
+            advance()
+
+
+async def _differences(client: "Client") -> AsyncIterator[str]:
+    with progress("Comparing read models") as advance:
+        async for answer in client.views.check():
+            advance()
+            for difference in answer.differences:
+                yield f"The read models of game {difference.game_id} differ: {difference.description}"

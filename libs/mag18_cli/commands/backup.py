@@ -1,0 +1,47 @@
+"""`mag18 backup`."""
+
+import os
+import tempfile
+from pathlib import Path
+from typing import IO, Annotated
+
+import typer
+import uvloop
+
+import mag18_store.backup
+from mag18_cli.deployment import DataDirOption, deployment_settings, describe, existing_folder, open_store
+from mag18_cli.output import progress
+from mag18_runtime.settings import Settings
+from mag18_store.backup import Contents
+
+app = typer.Typer()
+
+
+@app.command()
+def backup(
+    file: Annotated[Path, typer.Argument(metavar="FILE", dir_okay=False, help="The file to write, such as club.gz.")],
+    data_dir: DataDirOption = None,
+) -> None:
+    """Copy every log and all else that cannot be rebuilt, from MAG18_REDIS_URL or a data folder.
+
+    The backend may be running. The file holds password hashes, but not the private key.
+    """
+    settings = deployment_settings(data_dir)
+    if not settings.redis_url:
+        existing_folder(settings)
+    if not file.parent.is_dir() or (file.exists() and not file.is_file()):
+        raise typer.TyperException(f"{file} must be an ordinary file, in a folder that exists.")
+    # An earlier backup is replaced only by a whole one.
+    with tempfile.TemporaryDirectory(dir=file.parent) as scratch:
+        with tempfile.NamedTemporaryFile(dir=scratch, delete=False) as draft:
+            contents = uvloop.run(_copy(settings, draft))
+            draft.flush()
+            os.fsync(draft.fileno())
+        Path(draft.name).replace(file)
+    print(describe(contents))
+
+
+async def _copy(settings: Settings, file: IO[bytes]) -> Contents:
+    with progress("Copying logs") as advance:
+        async with open_store(settings) as store:
+            return await mag18_store.backup.backup(store, file, after_each_log=advance)

@@ -1,0 +1,52 @@
+"""What the commands that work on a deployment's own data share. They go to its Redis, and not through a service."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mag18_runtime.data_folder import DataFolder
+from mag18_runtime.hosting import own_redis
+from mag18_runtime.redis_server import socket_url
+from mag18_runtime.settings import CannotStart, Settings
+from mag18_store import Store
+from mag18_store.backup import Contents
+
+DataDirOption = Annotated[
+    Path | None, typer.Option("--data-dir", help="The backend's data folder. By default, that of `make run`.")
+]
+
+
+def existing_folder(settings: Settings) -> DataFolder:
+    folder = DataFolder(settings.data_dir)
+    if not folder.redis.is_dir():
+        raise typer.TyperException(f"No backend has run in {folder.path}. Name its folder with --data-dir.")
+    return folder
+
+
+def deployment_settings(data_dir: Path | None, partitions: int | None = None) -> Settings:
+    settings = Settings.load(data_dir=data_dir, partitions=partitions)
+    if data_dir and settings.redis_url:
+        raise typer.TyperException("Both --data-dir and MAG18_REDIS_URL name a deployment. Give only one.")
+    return settings
+
+
+@asynccontextmanager
+async def open_store(settings: Settings) -> AsyncIterator[Store]:
+    """The configured Redis, or else the data folder's, which is started for the while unless a backend runs it."""
+    async with AsyncExitStack() as stack:
+        if settings.redis_url:
+            url = settings.redis_url.get_secret_value()
+        else:
+            folder = DataFolder(settings.data_dir)
+            try:
+                url = (await stack.enter_async_context(own_redis(folder))).url
+            except CannotStart:
+                url = stack.enter_context(socket_url(folder.redis))
+        yield await stack.enter_async_context(await Store.open(url, settings.partitions, settings.replicas_required))
+
+
+def describe(contents: Contents) -> str:
+    return f"Logs: {contents.logs}. Entries: {contents.entries}. Other keys: {contents.side_keys}."
