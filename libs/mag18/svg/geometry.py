@@ -16,7 +16,8 @@ RADIUS = 50
 APOTHEM = RADIUS * sqrt(3) / 2
 SLOT_RADIUS = 13
 DOUBLE_CITY_DISTANCE = 26
-OFFBOARD_DISTANCE = 26
+UNBUILT_CITY_DISTANCE = 29
+OFFBOARD_DISTANCE = 35
 
 HANDLES = {1: 0.385 * RADIUS, 2: 0.536 * RADIUS, 3: 0.577 * RADIUS}
 """By how many sides apart its ends are: the length of the handles that make a Bézier curve a circular arc."""
@@ -98,7 +99,8 @@ def slot_points(slots: int) -> list[complex]:
 def _site(stop: Stop) -> Site:
     if stop.kind is StopKind.OFFBOARD:
         return Site(0j, {side: _spoke(side, towards(side, OFFBOARD_DISTANCE)) for side in stop.edges})
-    point = 0j if stop.draw_at is None else towards(stop.draw_at, DOUBLE_CITY_DISTANCE)
+    distance = DOUBLE_CITY_DISTANCE if stop.edges else UNBUILT_CITY_DISTANCE
+    point = 0j if stop.draw_at is None else towards(stop.draw_at, distance)
     if len(stop.edges) == 2 and (stop.kind is StopKind.TOWN or stop.draw_at is not None):
         return _site_on_arc(*stop.edges, near=point)
     return Site(point, {side: _spoke(side, point) for side in stop.edges})
@@ -111,5 +113,5 @@ def _site_on_arc(side: int, other: int, near: complex) -> Site:
 
 
 def _spoke(side: int, end: complex) -> Curve:
-    start, handle = towards(side, APOTHEM), towards(side, APOTHEM - 10)
+    start, handle = towards(side, APOTHEM), towards(side, APOTHEM - 6)
     return Curve(start, handle, (handle + end) / 2, end)

@@ -39,7 +39,7 @@ def stops(board: Board, hex: str, homes: Mapping[Place, int]) -> str:
             case StopKind.MINE:
                 sign = symbols.mine()
             case StopKind.OFFBOARD:
-                sign = "".join(at(curve.end, symbols.town(built=False)) for curve in site.approaches.values())
+                sign = "".join(map(symbols.arrowhead, stop.edges))
         drawn.append(at(site.point, sign, data_stop=number))
     return "".join(drawn)
 
@@ -54,10 +54,11 @@ def _lettering(hex: Hex, face: Face, phase: PhaseCard | None) -> str:
     room, drawn = Room(face), []
     for stop in face.stops:
         if not isinstance(stop.revenue, int):
-            room.take(0j, 64 + 20j)
-            drawn.append(symbols.values_by_phase(stop.revenue, phase.name if phase else None))
+            clear_of_track = 5 * ((1 in stop.edges) - (4 in stop.edges))
+            room.take(clear_of_track, 64 + 20j)
+            drawn.append(at(clear_of_track, symbols.values_by_phase(stop.revenue, phase.name if phase else None)))
     if hex.name:
-        drawn += map(room.place_name, [hex.name] if len(hex.name) < 15 else reversed(hex.name.split(" & ")))
+        drawn.append(room.place_name(hex.name, crowded=len(face.stops) > 1))
     for stop, site in zip(face.stops, sites(face), strict=True):
         if isinstance(stop.revenue, int) and stop.revenue:
             drawn.append(room.place(symbols.value(stop.revenue), 16 + 12j, site.point + 4 - 8j))

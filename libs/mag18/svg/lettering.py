@@ -13,12 +13,13 @@ NAME_SIZE = 11.5
 NAME_HEIGHT = 12
 LONGEST_NAME = 76
 TRACK_CLEARANCE = 5
+FIT = "spacingAndGlyphs"
 
 STOP_WEIGHT = 8
 """How much worse it is to cover a stop or other lettering than track."""
 
 RIM = [towards(step / 2 + 2.5, distance) for distance in (37, 31, 25) for step in range(12)]
-ROWS = [complex(x, y) for x in (0, -8, 8, -16, 16) for y in (22, -22, 29, -29, 15, -15, 35, -35, 0)]
+ROWS = [complex(x, y) for x in (0, -8, 8, -16, 16) for y in (22, -22, 26, -26, 29, -29, 15, -15, 35, -35, 0)]
 
 
 class Room:
@@ -28,8 +29,10 @@ class Room:
         self._track = [(point, TRACK_CLEARANCE + 0.0) for curve in curves(face) for point in curve.points()]
         self._taken: list[tuple[complex, float]] = []
         for stop, site in zip(face.stops, sites(face), strict=True):
-            radius = {StopKind.TOWN: 9, StopKind.OFFBOARD: 10}.get(stop.kind, SLOT_RADIUS + 2)
+            radius = 9 if stop.kind is StopKind.TOWN else SLOT_RADIUS + 2
             self._taken += [(site.point + slot, radius) for slot in slot_points(stop.slots or 1)]
+            if stop.kind is StopKind.OFFBOARD:
+                self._taken += [(curve.end * 0.9, 7) for curve in site.approaches.values()]
 
     def take(self, point: complex, size: complex) -> None:
         """Keep later things off a box."""
@@ -39,16 +42,21 @@ class Room:
     def place(self, sign: str, size: complex, near: complex) -> str:
         return at(self._spot(size, [near, *RIM], near), sign)
 
-    def place_name(self, name: str) -> str:
+    def place_name(self, name: str, crowded: bool) -> str:
         """Where track leaves no gap for a name, it stands on a board, as at a station."""
-        width = min(sum(3.6 if letter in "ijlrtfí " else 6.4 for letter in name) + 2, LONGEST_NAME)
-        size = complex(width, NAME_HEIGHT)
+        lines = name.replace(" & ", " &\n").splitlines() if crowded or _width(name) > LONGEST_NAME else [name]
+        scale = 1 if len(lines) == 1 else 0.8
+        widths, height = [min(_width(line) * scale, LONGEST_NAME) for line in lines], NAME_HEIGHT * scale
+        size = complex(max(widths), height * len(lines))
         spot = self._spot(size, ROWS, 22j)
-        board = box(size + 4, rx=1.5, fill=WHITE, stroke=INK, stroke_width=0.5) * bool(
-            _covered(spot, size, self._track)
-        )
-        letters = text(name, NAME_SIZE, font_family=SERIF, textLength=width, lengthAdjust="spacingAndGlyphs")
-        return at(spot, board, letters)
+        board = box(size + 4, rx=1.5, fill=WHITE, stroke=INK, stroke_width=0.5)
+        letters = [
+            text(
+                line, NAME_SIZE * scale, 1j * (height * (row + 0.5) - size.imag / 2), textLength=width, lengthAdjust=FIT
+            )
+            for row, (line, width) in enumerate(zip(lines, widths, strict=True))
+        ]
+        return at(spot, board if _covered(spot, size, self._track) else "", *letters, font_family=SERIF)
 
     def _spot(self, size: complex, spots: Sequence[complex], near: complex) -> complex:
         def harm(spot: complex) -> float:
@@ -58,6 +66,10 @@ class Room:
         spot = min(spots, key=harm)
         self.take(spot, size)
         return spot
+
+
+def _width(name: str) -> float:
+    return sum(3.6 if letter in "ijlrtfí " else 6.4 for letter in name) + 2
 
 
 def _covered(spot: complex, size: complex, discs: Sequence[tuple[complex, float]]) -> float:

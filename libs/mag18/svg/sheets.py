@@ -103,10 +103,16 @@ def _homes(state: State) -> dict[Place, int]:
 
 
 def _joins(board: Board, hex: Hex) -> Iterator[str]:
-    """The neighbours whose track meets this hex's."""
-    for side, other in enumerate(hex.neighbours):
-        if other and board.faces[hex.id].sides >> side & board.faces[other].sides >> opposite(side) & 1:
-            yield other
+    """For each stop and each piece of plain track, the neighbours whose track it meets, such as "D11,E10"."""
+    face = board.faces[hex.id]
+    met = {
+        side: other
+        for side, other in enumerate(hex.neighbours)
+        if other and board.faces[other].sides >> opposite(side) & 1
+    }
+    for sides in (*(stop.edges for stop in face.stops), *face.track):
+        if joined := [met[side] for side in sides if side in met]:
+            yield ",".join(joined)
 
 
 def _trails(board: Board, routes: Iterable[Route | ValuedRoute]) -> Mapping[str, str]:

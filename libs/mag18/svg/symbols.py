@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from mag18.components import Terrain
 from mag18.state import MINOR_NUMBERS
-from mag18.svg.geometry import APOTHEM, RADIUS, SLOT_RADIUS, slot_points, towards
+from mag18.svg.geometry import APOTHEM, OFFBOARD_DISTANCE, RADIUS, SLOT_RADIUS, slot_points, towards
 from mag18.svg.markup import SERIF, at, box, line, tag, text, xy
 from mag18.svg.palette import GROUNDS, INK, LAKE, LIVERIES, RED, ROCK, WATER, WHITE
 from mag18.words import Colour, Company, Phase
@@ -50,6 +50,12 @@ def city(slots: int, stations: Sequence[Company]) -> str:
 
 def town(built: bool) -> str:
     return tag("circle", r=7 if built else 5.5, fill=INK, stroke=WHITE, stroke_width=2) + tag("circle", r=2, fill=WHITE)
+
+
+def arrowhead(side: int) -> str:
+    """The end of the track into an off-board."""
+    base, across = towards(side, OFFBOARD_DISTANCE + 1), towards(side + 1.5, 7)
+    return tag("polygon", points=xy(base + across, base - across, towards(side, OFFBOARD_DISTANCE - 10)))
 
 
 def mine() -> str:
