@@ -1,0 +1,57 @@
+import pytest
+
+from mag18 import Route, RunBest, Step, SuggestedRun
+from mag18_api.convert import from_proto
+from mag18_runtime.games import GameLogs
+from mag18_runtime.runs import PublishedRuns
+from mag18_table.settings import TableSettings
+from tests.support import eventually
+from tests.support.games import start_game
+from tests.support.services import api_error, hosted
+
+
+@pytest.fixture
+async def backend(store, redis_url):
+    async with hosted(redis_url, "game", "routes") as backend:
+        yield backend
+
+
+@pytest.fixture
+async def table(backend):
+    """At a run where a rail car is worth considering."""
+    table = await start_game(backend.new_player, settings=TableSettings(private=True))
+    await table.play_until(lambda game: RunBest() in game.legal_moves and len(game.suggested_runs()) > 1)
+    return table
+
+
+def decoded(runs):
+    return tuple(from_proto(run, SuggestedRun) for run in runs)
+
+
+async def test_the_runs_are_published_unasked_when_a_game_reaches_a_run(backend, table):
+    store = backend.runtime.store
+    head = await GameLogs(store).load(table.game_id)
+    published = await eventually(lambda: PublishedRuns(store).read(table.game_id, head.hash))
+    assert decoded(published) == table.game.suggested_runs()
+
+
+async def test_runs_are_suggested_on_request_for_a_past_version_too(table):
+    routes, version, expected = table.acting.client.routes, table.version, table.game.suggested_runs()
+    assert decoded(await routes.suggest(table.game_id)) == expected
+    await table.play_until(lambda game: game.state.step is not Step.RUN)
+    assert decoded(await routes.suggest(table.game_id, at_version=version)) == expected
+    with api_error("WRONG_STEP", "FAILED_PRECONDITION"):
+        await routes.suggest(table.game_id)
+
+
+async def test_a_proposed_run_is_valued_or_refused_with_the_reason(table):
+    routes, best = table.acting.client.routes, table.game.best_run()
+    valued = await routes.value(table.game_id, [Route(route.train, route.hexes) for route in best.routes])
+    assert (valued.revenue, valued.subsidy, valued.total) == (best.revenue, best.subsidy, best.total)
+    with api_error("TRAIN_NOT_OWNED", "FAILED_PRECONDITION"):
+        await routes.value(table.game_id, [Route(5, ("E12", "E10"))])
+
+
+async def test_a_private_games_runs_are_for_its_members(backend, table):
+    with api_error("NO_SUCH_GAME"):
+        await (await backend.new_player()).client.routes.suggest(table.game_id)
