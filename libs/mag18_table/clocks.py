@@ -1,11 +1,21 @@
 """Clocks. One runs for each seat that the table is waiting for, if an account holds it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from mag18.refusal import Refused
 from mag18_table import commands, moving
-from mag18_table.events import ClockExpired, ClockSet, Event, HolidayTaken, MovePlayed, Outcome, ProposalClosed
+from mag18_table.events import (
+    ClockExpired,
+    ClockSet,
+    Event,
+    GameRecord,
+    HolidayTaken,
+    MovePlayed,
+    Outcome,
+    ProposalClosed,
+    SeatEmptied,
+)
 from mag18_table.occasion import Occasion
 from mag18_table.refusals import ClockHasNotExpired, NoClock, NoHolidayLeft, NothingToCredit, refuse_if
 from mag18_table.settings import (
@@ -16,6 +26,7 @@ from mag18_table.settings import (
     SlowClock,
     check_range,
     check_time,
+    full_time,
 )
 from mag18_table.table import Chair, GameStatus, Table
 from mag18_table.waking import counted_between, when_counted
@@ -41,25 +52,45 @@ def next_deadline(table: Table) -> datetime | None:
     return min(filter(None, (deadline(table, chair) for chair in table.chairs)), default=None)
 
 
-def follow_play(before: Table, after: Table, events: Sequence[Event], now: datetime) -> Iterator[ClockSet]:
+def warning_time(table: Table, chair: Chair) -> datetime | None:
+    """When the seat's running clock will be down to a quarter of its full time, unless it already was."""
+    clock, spare = chair.clock, chair.clock.left - full_time(table.settings.clock) / 4
+    if clock.running_since is None or spare <= _NOTHING:
+        return None
+    return when_counted(table.settings.clock, chair, clock.running_since, spare)
+
+
+def follow_play(before: Table, after: Table, record: GameRecord, now: datetime) -> Iterator[ClockSet]:
     """Stop, start and top up the clocks as an entry's events require."""
-    clock, game = after.settings.clock, after.game
-    if clock is None or game is None or after.copying:
+    if after.game is None or after.copying:
         return
-    mover = next((event.seat for event in events if isinstance(event, MovePlayed)), None)
     for chair in after.chairs:
-        was_running = chair.clock.running_since is not None
         runs = chair.seat in after.waiting_for and bool(chair.account_id) and not chair.is_out
-        if before.game is None or before.copying:
-            yield ClockSet(chair.seat, clock.bank if isinstance(clock, LiveClock) else clock.limit, runs)
-        elif runs != was_running or (chair.seat == mover and chair.account_id):
-            left = time_left(after, chair, now)
-            if isinstance(clock, LiveClock):
-                left += clock.increment if chair.seat == mover else _NOTHING
-            elif chair.seat == mover or (was_running and chair.seat != game.to_act):
-                # The seat to act keeps what it has left through a pause or a proposal.
-                left = clock.limit
-            yield ClockSet(chair.seat, min(left, LONGEST_TIME), runs)
+        had = time_left(after, chair, now)
+        left = min(_topped_up(before, after, record, chair, had), LONGEST_TIME)
+        if left != had or runs != (chair.clock.running_since is not None):
+            yield ClockSet(chair.seat, left, runs)
+
+
+def _topped_up(before: Table, after: Table, record: GameRecord, chair: Chair, left: timedelta) -> timedelta:
+    """A move in place of one that the seat took back earns nothing, or moving and undoing would make time."""
+    clock, seat = after.settings.clock, chair.seat
+    moved = any(isinstance(event, MovePlayed) and event.seat == seat for event in record.events)
+    repeats = before.chair(seat).clock.moves_to_repeat > 0
+    replaced = any(isinstance(event, SeatEmptied) and event.replaced and event.seat == seat for event in record.events)
+    if isinstance(clock, LiveClock):
+        if replaced and not left:
+            return clock.bank
+        return left + clock.increment if moved and not repeats and chair.account_id and not chair.is_out else left
+    if moved:
+        return left if repeats and left else full_time(clock)
+    # The seat to act keeps what it has through a pause or a proposal, and so does one that takes its own move back.
+    to_act = after.started_game().to_act
+    is_new_position = after.game is not before.game and not (
+        seat == to_act and isinstance(record.command, commands.RequestUndo)
+    )
+    has_answered = chair.clock.running_since is not None and seat != to_act and seat not in after.waiting_for
+    return max(left, full_time(clock)) if replaced or is_new_position or has_answered else left
 
 
 def expire(occasion: Occasion, command: commands.ExpireClock) -> Iterator[Event]:

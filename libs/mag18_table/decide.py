@@ -49,7 +49,7 @@ def decide(table: Table, command: Command, actor: Actor, now: datetime, best_run
     record = GameRecord(actor.role, command, tuple(rule(Occasion(table, actor, now, best_run), command)))
     if table.settings.clock is None:
         return record
-    clock_events = clocks.follow_play(table, evolve(table, record, now), record.events, now)
+    clock_events = clocks.follow_play(table, evolve(table, record, now), record, now)
     return GameRecord(actor.role, command, (*record.events, *clock_events))
 
 

@@ -8,8 +8,9 @@ from mag18.frozen import replace
 from mag18.game import Game
 from mag18.words import Seat
 from mag18_table import events as ev
-from mag18_table.commands import Role
-from mag18_table.table import Chair, Table
+from mag18_table.commands import RequestUndo, Role
+from mag18_table.settings import full_time
+from mag18_table.table import Chair, SeatClock, Table
 
 _TABLE_EVENTS = frozenset(get_args(ev.TableEvent))
 
@@ -22,6 +23,8 @@ def evolve(table: Table, record: ev.GameRecord, time: datetime) -> Table:
     for event in record.events:
         (own if event.__class__ in _TABLE_EVENTS else caused).append(event)
     for event in own:
+        if isinstance(event, ev.MovesUndone) and isinstance(record.command, RequestUndo):
+            table = _owing_moves(table, event.to_version)
         table = _apply(table, event, tuple(caused), time)
     return table
 
@@ -31,16 +34,21 @@ def _apply(table: Table, event: ev.TableEvent, caused: tuple[rules.Event, ...], 
         case ev.MovePlayed():
             game = table.started_game().remember(event.move, caused)
             timeline = table.timeline.with_move((event.seat, *event.also_for))
+            if to_repeat := table.chair(event.seat).clock.moves_to_repeat:
+                table = _with_clock(table, event.seat, moves_to_repeat=to_repeat - 1)
             return replace(table, game=game, timeline=timeline, proposers=())
         case ev.ClockSet():
             clock, since = table.chair(event.seat).clock, time if event.running else None
             flagged = clock.flagged and not event.left
             return _with_clock(table, event.seat, left=event.left, running_since=since, flagged=flagged)
         case ev.GameCreated():
-            chairs = tuple(Chair(Seat(seat)) for seat in range(1, event.players + 1))
+            clock = SeatClock(full_time(event.settings.clock))
+            chairs = tuple(Chair(Seat(seat), clock=clock) for seat in range(1, event.players + 1))
             return replace(table, created=event, created_at=time, host=event.host, chairs=chairs)
         case ev.RefereeNamed():
             return replace(table, referees=(*table.referees, event.account_id))
+        case ev.RefereeRemoved():
+            return replace(table, referees=tuple(other for other in table.referees if other != event.account_id))
         case ev.PlayerInvited():
             return _with_chair(table, event.seat, invited=event.account_id)
         case ev.SeatTaken():
@@ -48,7 +56,9 @@ def _apply(table: Table, event: ev.TableEvent, caused: tuple[rules.Event, ...], 
             return _with_chair(table, event.seat, invited="", **holder)
         case ev.SeatEmptied():
             host = "" if event.replaced and event.account_id == table.host else table.host
-            return _with(replace(table, host=host), Chair(event.seat, clock=table.chair(event.seat).clock))
+            clock = table.chair(event.seat).clock
+            clock = SeatClock(clock.left, clock.running_since, clock.flagged)  # Holidays go with the player.
+            return _with(replace(table, host=host), Chair(event.seat, clock=clock))
         case ev.GameCancelled():
             return replace(table, cancelled=True)
         case ev.GameStarted():
@@ -79,6 +89,13 @@ def _apply(table: Table, event: ev.TableEvent, caused: tuple[rules.Event, ...], 
             days = table.chair(event.seat).clock.holiday_days_taken + event.days
             return _with_clock(table, event.seat, holiday_days_taken=days, holiday_until=event.until)
     assert_never(event)
+
+
+def _owing_moves(table: Table, to_version: int) -> Table:
+    for chair in table.chairs:
+        undone = table.timeline.own_moves_after(to_version, chair.seat)
+        table = _with_clock(table, chair.seat, moves_to_repeat=chair.clock.moves_to_repeat + undone)
+    return table
 
 
 def _with(table: Table, changed: Chair) -> Table:

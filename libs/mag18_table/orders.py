@@ -5,11 +5,10 @@ from enum import auto
 from typing import TypeAlias
 
 from mag18.events import SharesBought, SharesSold
-from mag18.game import Game
 from mag18.moves import BuyShare, Move, Pass, RunBest
 from mag18.refusals import NotInGame
 from mag18.words import Major, Round, Seat, Step, Word, of_minor
-from mag18_table.refusals import NotYourMinor, refuse_if
+from mag18_table.refusals import NotYourMinor, SeatIsOut, refuse_if
 from mag18_table.settings import check_range
 from mag18_table.table import GameStatus, Table
 
@@ -72,6 +71,7 @@ class StandingOrder:
 def give(table: Table, seat: Seat, instructions: tuple[Instruction, ...]) -> tuple[StandingOrder, ...]:
     """A seat's orders, of which the first that has a move makes it."""
     table.require(GameStatus.PLAYING)
+    refuse_if(SeatIsOut(seat) if table.chair(seat).is_out else None)
     refuse_if(check_range("number of orders", len(instructions), 0, MOST_ORDERS))
     state = table.started_game().state
     for instruction in instructions:
@@ -128,16 +128,18 @@ def ordered_move(table: Table, order: StandingOrder) -> Move | None:
     """The move that the order makes now, if any. It leaves the position that an undo returned to alone."""
     undo_version = table.timeline.last_undo_version
     just_undone = undo_version > order.given_at_version and not table.timeline.deciders_after(undo_version)
+    chair = table.chair(order.seat)
     its_turn = not table.proposal and table.waiting_for == (order.seat,)
-    if not its_turn or table.chair(order.seat).account_id != order.account_id or just_undone:
+    if not its_turn or chair.account_id != order.account_id or chair.is_out or just_undone:
         return None
-    return None if why_stopped(table, order) else _move(table.started_game(), order.instruction)
+    return None if why_stopped(table, order) else _move(table, order.instruction)
 
 
-def _move(game: Game, instruction: Instruction) -> Move | None:
+def _move(table: Table, instruction: Instruction) -> Move | None:
+    game = table.started_game()
     state = game.state
     if isinstance(instruction, PassWhenForced):
-        return Pass() if list(game.legal_moves) == [Pass()] else None
+        return Pass() if list(filter(table.admits, game.legal_moves)) == [Pass()] else None
     if isinstance(instruction, AlwaysRunBest):
         is_its_run = state.step is Step.RUN and state.minor.number == instruction.minor
         return RunBest() if is_its_run and not game.refusal(RunBest()) else None

@@ -23,10 +23,7 @@ from mag18_table.refusals import (
     UndoIsOff,
 )
 from mag18_table.settings import UndoPolicy
-from mag18_table.table import GameStatus, Table
-
-MOST_PROPOSALS_BETWEEN_MOVES = 5
-"""For each seat. A proposal holds up play and runs other players' clocks."""
+from mag18_table.table import MOST_PROPOSALS_BETWEEN_MOVES, GameStatus, Table
 
 
 def check_play_is_open(table: Table) -> None:
@@ -47,21 +44,16 @@ def propose(
 ) -> Iterator[Event]:
     """Ask the seats concerned. If they are all the proposer's own, or out of the game, it is done at once."""
     table = occasion.table
-    proposal = Proposal(kind, seat, _others(table, seat, concerned), move, to_version)
+    proposal = Proposal(kind, seat, table.others_than(seat, concerned), move, to_version)
     if not proposal.waiting_for:
         yield from _carry_out(occasion, proposal)
         return
     for asked in proposal.waiting_for:
         if table.chair(asked).is_empty:
             raise Refused(SeatIsEmpty(asked))
-    if table.proposers.count(seat) >= MOST_PROPOSALS_BETWEEN_MOVES:
+    if not table.may_propose(seat):
         raise Refused(TooManyProposals(MOST_PROPOSALS_BETWEEN_MOVES))
     yield events.ProposalMade(proposal)
-
-
-def _others(table: Table, seat: Seat, concerned: Iterable[Seat]) -> tuple[Seat, ...]:
-    own = {seat, *(chair.seat for chair in table.chairs_of(table.chair(seat).account_id))}
-    return tuple(sorted(other for other in set(concerned) - own if not table.chair(other).is_out))
 
 
 def _carry_out(occasion: Occasion, proposal: Proposal) -> Iterator[Event]:
@@ -101,7 +93,7 @@ def request_undo(occasion: Occasion, command: commands.RequestUndo) -> Iterator[
         raise Refused(UndoIsOff())
     check_play_is_open(table)
     moving.undo_to(table, command.to_version)
-    deciders = _others(table, seat, table.timeline.deciders_after(command.to_version))
+    deciders = table.others_than(seat, table.timeline.deciders_after(command.to_version))
     if deciders and table.settings.undo is UndoPolicy.FREE:
         raise Refused(OthersHaveDecided(deciders))
     yield from propose(occasion, ProposalKind.UNDO, seat, deciders, to_version=command.to_version)

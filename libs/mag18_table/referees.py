@@ -49,12 +49,16 @@ def intervene(occasion: Occasion, command: commands.Intervene) -> Iterator[Event
             refuse_if(check_range("number of referees", len(table.referees) + 1, 0, seating.MOST_REFEREES))
             if act.account_id not in table.referees:
                 yield events.RefereeNamed(act.account_id)
+        case commands.RemoveReferee():
+            refuse_if(NotAdmin() if actor.role is Role.REFEREE else None)
+            if act.account_id in table.referees:
+                yield events.RefereeRemoved(act.account_id)
         case _:
             assert_never(act)
 
 
 def _replace_player(occasion: Occasion, act: commands.ReplacePlayer) -> Iterator[Event]:
-    """The newcomer gets the seat as it stands, clock included. A seat that had conceded is in play again."""
+    """The newcomer gets the seat as it stands, but one that had conceded is in play again."""
     table = occasion.table
     chair = table.chair(act.seat)
     if table.status is not GameStatus.WAITING:

@@ -26,6 +26,7 @@ from mag18_table.refusals import (
     UnknownBot,
     UnknownTimeZone,
     WrongRole,
+    WrongStatus,
     refuse_if,
 )
 from mag18_table.settings import SlowClock, TableSettings, check_clock, check_range
@@ -33,7 +34,11 @@ from mag18_table.table import GameStatus, Table
 
 MOST_REFEREES = 50
 
-_time_zones = cache(available_timezones)
+
+@cache
+def _time_zones() -> set[str]:
+    """Some systems add a name for their own zone, which would mean another to a replica or an auditor."""
+    return available_timezones() - {"localtime"}
 
 
 def create(occasion: Occasion, command: commands.CreateGame) -> Iterator[Event]:
@@ -122,13 +127,14 @@ def join(occasion: Occasion, command: commands.JoinGame) -> Iterator[Event]:
 
 
 def leave(occasion: Occasion, command: commands.LeaveGame) -> Iterator[Event]:
-    """Once the game has started, the way out is to resign."""
+    """Once the game has started, only an invitation can be given up. The way out of a seat is to resign."""
     table, account_id = occasion.table, occasion.actor.account_id
     chairs = [chair for chair in table.chairs if account_id in (chair.account_id, chair.invited)]
     if not chairs:
         raise Refused(NotSeated())
-    if table.chairs_of(account_id):
-        table.require(GameStatus.WAITING)
+    if table.status is not GameStatus.WAITING:
+        chairs = [chair for chair in chairs if chair.invited == account_id]
+        refuse_if(None if chairs else WrongStatus(table.status, needs=GameStatus.WAITING))
     yield from (events.SeatEmptied(chair.seat, account_id, replaced=False) for chair in chairs)
 
 

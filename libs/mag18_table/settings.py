@@ -60,6 +60,13 @@ class TableSettings:
     private: bool = False
 
 
+def full_time(clock: Clock | None) -> timedelta:
+    """What a seat's clock starts with."""
+    if clock is None:
+        return timedelta(0)
+    return clock.bank if isinstance(clock, LiveClock) else clock.limit
+
+
 def check_clock(clock: Clock | None) -> Refusal | None:
     if isinstance(clock, LiveClock):
         return check_time("bank", clock.bank) or check_time("increment", clock.increment, least_seconds=0)

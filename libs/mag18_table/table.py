@@ -1,13 +1,13 @@
 """The state of a table: what a game's log folds into."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import auto
 
 from mag18.game import Game
 from mag18.labels import LegalMove
-from mag18.moves import BuyTrainFromMinor
+from mag18.moves import BuyTrainFromMinor, Move
 from mag18.refusal import Refused
 from mag18.setup import CURRENT_RULES
 from mag18.words import Seat, Word
@@ -16,6 +16,9 @@ from mag18_table.events import GameCreated, GamePaused, Proposal
 from mag18_table.refusals import OutOfRange, WrongStatus
 from mag18_table.settings import TableSettings
 from mag18_table.timeline import Timeline
+
+MOST_PROPOSALS_BETWEEN_MOVES = 5
+"""For each seat. A proposal holds up play and runs other players' clocks."""
 
 
 class GameStatus(Word):
@@ -34,6 +37,8 @@ class SeatClock:
     flagged: bool = False
     holiday_days_taken: int = 0
     holiday_until: datetime | None = None
+    moves_to_repeat: int = 0
+    """How many of its own moves the seat has taken back and not yet made up for. Each has earned its time already."""
 
 
 @dataclass(frozen=True)
@@ -123,20 +128,31 @@ class Table:
         to_act = self.game.to_act if self.game and not self.pause else None
         return (to_act,) if to_act else ()
 
+    def may_propose(self, seat: Seat) -> bool:
+        return self.proposers.count(seat) < MOST_PROPOSALS_BETWEEN_MOVES
+
+    def others_than(self, seat: Seat, seats: Iterable[Seat]) -> tuple[Seat, ...]:
+        """Those of `seats` whose agreement `seat` would need: the ones in play that its holder does not also hold."""
+        own = {seat, *(chair.seat for chair in self.chairs_of(self.chair(seat).account_id))}
+        return tuple(sorted(other for other in set(seats) - own if not self.chair(other).is_out))
+
     def legal_moves(self) -> tuple[LegalMove, ...]:
-        """What the seat to act may send: nothing while play waits, and no offer to a seat that cannot answer it."""
+        """What the seat to act may send. There is nothing while play waits."""
         if self.game is None or self.pause or self.proposal:
             return ()
-        absent = {chair.seat for chair in self.chairs if chair.is_out or chair.is_empty} - {self.game.to_act}
-        return tuple(
-            [
-                legal
-                for legal in self.game.legal_moves.described()
-                if not (
-                    isinstance(legal.move, BuyTrainFromMinor) and self.game.minors[legal.move.seller].owner in absent
-                )
-            ]
-        )
+        return tuple([legal for legal in self.game.legal_moves.described() if self.admits(legal.move)])
+
+    def admits(self, move: Move) -> bool:
+        """Whether a move that the rules allow can be sent. An offer cannot, unless it may be made and answered."""
+        if not isinstance(move, BuyTrainFromMinor):
+            return True
+        state = self.started_game().state
+        buyer, seller = state.seat, state.minors[move.seller].owner
+        if seller is None or seller == buyer:
+            return True
+        if self.chair(seller).is_out or self.chair(seller).is_empty:
+            return False
+        return self.may_propose(buyer) or not self.others_than(buyer, [seller])
 
     @property
     def places(self) -> tuple[int, ...]:

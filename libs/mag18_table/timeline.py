@@ -44,6 +44,14 @@ class Timeline:
         """The version of each move that stands, oldest first."""
         return [version for version, mark in enumerate(self.marks, 1) if mark > _UNDONE]
 
+    def own_moves_after(self, version: int, seat: Seat) -> int:
+        """How many of the moves that stand after this version bind this seat alone."""
+        return self.marks.count(1 << seat, version)
+
     def deciders_after(self, version: int) -> set[Seat]:
         """The seats bound by the moves that stand after this version."""
         return {Seat(seat) for mark in set(self.marks[version:]) for seat in range(1, 8) if mark >> seat & 1}
+
+    def latest_move_of(self, seat: Seat) -> int:
+        """The version of the last move that stands and binds this seat, or 0."""
+        return next((version for version in range(self.version, 0, -1) if self.marks[version - 1] >> seat & 1), 0)

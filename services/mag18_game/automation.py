@@ -19,15 +19,18 @@ from mag18_game.orders import OrderBook
 from mag18_game.outages import Outages
 from mag18_runtime.games import GameLogs
 from mag18_runtime.workers import Workers
-from mag18_store.errors import StaleVersion, StoreFailure
+from mag18_store.errors import LogFull, StaleVersion, StoreFailure
 from mag18_table.automatic import bot_command, bot_to_decide, due_command, ordered_command
 from mag18_table.commands import Actor, Command, Role
+from mag18_table.refusals import ClockHasNotExpired, NothingToCredit
 from mag18_table.table import Table
 
 TICK_SECONDS = 0.5
 SWEEP_SECONDS = 60
 GAMES_AT_ONCE = 32
 EVERY_DEADLINE = datetime.max.replace(tzinfo=UTC)
+NOTHING_TO_DO = (StaleVersion, ClockHasNotExpired, NothingToCredit, LogFull)
+"""Another command came first, an outage has just been credited, or only a referee can still act."""
 
 log = structlog.get_logger()
 
@@ -38,6 +41,7 @@ class Automation:
         self._store = logs.logs.store
         self._room = asyncio.Semaphore(GAMES_AT_ONCE)
         self._in_hand: dict[str, asyncio.Task[None]] = {}
+        self._unseen: set[str] = set()
 
     async def advance(self, table: Table) -> None:
         """Send the one automatic command that the table is waiting for, if there is one."""
@@ -45,7 +49,7 @@ class Automation:
             try:
                 await self._games.submit(table.game_id, *due, expected_version=table.version)
             except Refused as refused:
-                if not isinstance(refused.refusal, StaleVersion):
+                if not isinstance(refused.refusal, NOTHING_TO_DO):
                     raise
 
     async def _due(self, table: Table) -> tuple[Command, Actor] | None:
@@ -87,14 +91,18 @@ class Automation:
         self._look_at([game_id])
 
     def _look_at(self, game_ids: Iterable[str]) -> None:
+        """A look that is under way may have read the game already, so another follows it."""
         for game_id in game_ids:
+            self._unseen.add(game_id)
             if game_id not in self._in_hand:
                 self._in_hand[game_id] = asyncio.create_task(self._look(game_id))
 
     async def _look(self, game_id: str) -> None:
         try:
-            async with self._room:
-                await self.advance((await self._logs.load(game_id)).state)
+            while game_id in self._unseen:
+                async with self._room:
+                    self._unseen.remove(game_id)
+                    await self.advance((await self._logs.load(game_id)).state)
         except StoreFailure:
             pass
         except Exception:

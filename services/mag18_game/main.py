@@ -40,4 +40,5 @@ async def service(runtime: Runtime) -> None:
     runtime.spawn(automation.keep_time())
     runtime.spawn(automation.sweep_orders())
     runtime.spawn(TablesWanted(store).run(founding.serve_tournament))
+    runtime.spawn(runtime.directory.follow_erasures("standing-orders", order_book.erase))
     runtime.on_stop(automation.stop)

@@ -25,7 +25,7 @@ class OrderBook:
     async def read(self, table: Table, seat: Seat) -> list[StandingOrder]:
         """The orders that the seat's present holder gave. Any that is found to have stopped stays stopped."""
         key, holder = self._key(table.game_id), table.chair(seat).account_id
-        stored: bytes = await self._store.redis.call(key, ("HGET", key, str(seat))) or b""
+        stored = await self._stored(table.game_id, seat)
         given = [from_proto(order, StandingOrder) for order in pb.StandingOrders.FromString(stored).orders]
         orders = [replace(order, stopped=why_stopped(table, order)) for order in given]
         if orders != given:
@@ -36,6 +36,20 @@ class OrderBook:
         if table.status is GameStatus.FINISHED:
             marks = self._logs.marks_key(self._store.partition_of(table.game_id))
             await self._store.transact([("DEL", self._key(table.game_id)), ("SREM", marks, table.game_id)])
+
+    async def erase(self, account_id: str) -> None:
+        """Forget every order that an account gave. Erasures are rare, so this looks through all the marked games."""
+        for partition in self._store.partitions:
+            for game_id in await self._logs.marked(partition):
+                key = self._key(game_id)
+                for seat in map(int, await self._store.redis.hkeys(key)):
+                    stored = await self._stored(game_id, seat)
+                    if any(order.account_id == account_id for order in pb.StandingOrders.FromString(stored).orders):
+                        await self._store.transact([("HDEL", key, seat)], only_if=(key, str(seat), stored))
+
+    async def _stored(self, game_id: str, seat: int) -> bytes:
+        key = self._key(game_id)
+        return await self._store.redis.call(key, ("HGET", key, seat)) or b""
 
     def _write(self, game_id: str, seat: Seat, orders: Sequence[StandingOrder]) -> Command:
         stored = pb.StandingOrders(orders=[to_proto(order, pb.StandingOrder) for order in orders])
