@@ -13,6 +13,8 @@ from mag18_runtime.telemetry import REDIS_UP
 from mag18_store import Store
 
 CHECK_SECONDS = 1.0
+PROCESS = "process"
+"""Serving whatever the state of Redis. Routing by this lets an outage be explained, and spares the other shards."""
 
 log = structlog.get_logger()
 
@@ -33,6 +35,7 @@ class Health:
             log.warning("not serving" if problem else "serving again", code=problem or self._problem)
         self._problem = problem
         REDIS_UP.set(not problem)
+        await self.servicer.set(PROCESS, HealthCheckResponse.SERVING)
         for name in self._names:
             await self.servicer.set(name, HealthCheckResponse.NOT_SERVING if problem else HealthCheckResponse.SERVING)
 

@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 from grpc_health.v1 import health, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
+from mag18_api.services import api_services
 from mag18_runtime.data_folder import DataFolder
 from mag18_runtime.directory import Directory
 from mag18_runtime.health import Health
@@ -123,10 +124,10 @@ def _grpc_server(settings: Settings) -> tuple[grpc.aio.Server, str]:
 
 @asynccontextmanager
 async def _answering(runtime: Runtime) -> AsyncIterator[None]:
-    names = [service.full_name for service in runtime.served]
-    monitor = Health(runtime.store, names)
+    monitor = Health(runtime.store, [service.full_name for service in runtime.served])
     await monitor.check()
     health_pb2_grpc.add_HealthServicer_to_server(monitor.servicer, runtime.server)
+    names = [service.full_name for service in api_services()]  # Behind a proxy, one process describes them all.
     reflection.enable_server_reflection([*names, health.SERVICE_NAME, reflection.SERVICE_NAME], runtime.server)
     runtime.spawn(monitor.keep_checking())
     runtime.spawn(runtime.streams.keep_checking(runtime.directory))

@@ -8,6 +8,7 @@
 `consumer`    `Consumer` follows every log of a kind, saving its result together with the version.
 `views`       `ViewFeed` wakes watchers in any process; `drop_views` starts a rebuild.
 `queue`       `WorkQueue` carries work from one service to another.
+`metrics`     Each running consumer's and queue's lag, for Prometheus.
 `backup`      `backup` and `restore`.
 `keys`        `derive_id` and `checked_id`.
 `signing`, `chain`, `errors`  Keys, entries, `verify` and the refusals. These import no Redis.

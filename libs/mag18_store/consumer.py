@@ -7,18 +7,21 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Generic, NoReturn
 
+import structlog
+
 from mag18_store.chain import Record
 from mag18_store.errors import StoreFailure
 from mag18_store.groups import OUTAGE_PAUSE_S, Group, Message
 from mag18_store.lane import Command
 from mag18_store.logs import Head
+from mag18_store.metrics import LAG, SET_ASIDE, keep_measuring
 from mag18_store.model import Snapshot, State
 from mag18_store.repository import Repository
 
 SWEEP_REQUEST = ("id", "", "version", 0, "hint", "")
 """The notice that asks every consumer of a feed to sweep its partition."""
 
-logger = logging.getLogger(__name__)
+log = structlog.get_logger()
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +53,9 @@ class Consumer(Generic[State, Record]):
         sweep_every_s: float = 60,
         claim_after_s: float = 5,
     ) -> None:
-        self._repository, self._name, self._handle, self._wants = repository, name, handle, wants
+        self._repository, self._handle, self._wants = repository, handle, wants
         self._logs, self._store = repository.logs, repository.logs.store
+        self._name = f"{self._logs.kind}.{name}"
         self._sweep_every_s = sweep_every_s
         feeds = [self._logs.feed_key(partition) for partition in self._store.partitions]
         self._group = Group(self._store, name, feeds, claim_after_s)
@@ -67,6 +71,8 @@ class Consumer(Generic[State, Record]):
         async with self._tasks:
             self._tasks.create_task(self._group.run(self._on_notice))
             self._tasks.create_task(self._sweep_forever())
+            self._tasks.create_task(keep_measuring(LAG.labels(self._name), self.lag_s))
+            self._tasks.create_task(keep_measuring(SET_ASIDE.labels(self._name), self._count_set_aside))
 
     async def sweep(self) -> None:
         """Bring every log up to date once and return, without `run`: this is how a rebuild waits for its end."""
@@ -85,6 +91,10 @@ class Consumer(Generic[State, Record]):
         """The logs whose last handling failed."""
         by_partition = await asyncio.gather(*map(self._set_aside_in, self._store.partitions))
         return sorted(log_id for log_ids in by_partition for log_id in log_ids)
+
+    async def _count_set_aside(self) -> int:
+        keys = (self._key(partition, "set-aside") for partition in self._store.partitions)
+        return sum(await asyncio.gather(*map(self._store.redis.scard, keys)))
 
     async def _on_notice(self, partition: int, notice: Message) -> None:
         notice_id, (_, log_id, _, _, _, hint) = notice
@@ -134,7 +144,7 @@ class Consumer(Generic[State, Record]):
         except StoreFailure:
             raise
         except Exception:
-            logger.exception("%s set aside %s %s", self._name, self._logs.kind, log_id)
+            log.exception("set aside", consumer=self._name, log_id=log_id)
             await self._store.redis.sadd(self._key(partition, "set-aside"), log_id)
 
     async def _try_to_catch_up(self, log_id: str, partition: int) -> bool:
@@ -149,7 +159,12 @@ class Consumer(Generic[State, Record]):
         result = await self._handle(Change(log_id, saved.version if saved.version < head.version else 0, head))
         done = ("HSET", versions, log_id, bytes(Head(head.version, head.hash)))
         commands = [*result, done, ("SREM", set_aside, log_id)]
-        return await self._store.transact(commands, only_if=(versions, log_id, bytes(saved))) is not None
+        is_saved = await self._store.transact(commands, only_if=(versions, log_id, bytes(saved))) is not None
+        if is_saved and log.is_enabled_for(logging.DEBUG):
+            for entry in await self._repository.entries(log_id, saved.version, head.version):
+                place = {"log_id": log_id, "version": entry.version, "request_id": entry.request_id}
+                log.debug("followed", consumer=self._name, **place)
+        return is_saved
 
     def _request_sweep(self, partition: int) -> None:
         self._unswept.add(partition)
@@ -190,4 +205,4 @@ class Consumer(Generic[State, Record]):
         return {log_id.decode() for log_id in await self._store.redis.call(key, ("SMEMBERS", key))}
 
     def _key(self, partition: int, name: str) -> str:
-        return self._store.key("view", partition, f"{self._logs.kind}.{self._name}.{name}")
+        return self._store.key("view", partition, f"{self._name}.{name}")

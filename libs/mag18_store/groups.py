@@ -1,12 +1,12 @@
 """A consumer group on one stream in each partition: each message reaches some live member at least once."""
 
 import asyncio
-import logging
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import NoReturn
 
+import structlog
 from redis import ResponseError
 
 from mag18_store.client import Client, Script
@@ -20,7 +20,7 @@ BLOCK_MS = 2000
 BATCH_MESSAGES = 100
 OUTAGE_PAUSE_S = 0.2
 
-logger = logging.getLogger(__name__)
+log = structlog.get_logger()
 
 _PRELUDE = """
 local stream, group = KEYS[1], ARGV[1]
@@ -136,5 +136,5 @@ async def keep_reading(store: Store, read: Callable[[Client], Awaitable[None]]) 
                 await read(client)
             except (StoreFailure, ResponseError) as error:  # The latter if the stream was deleted.
                 if str(error) != reported:
-                    logger.warning("A feed was interrupted and will resume: %s", reported := str(error))
+                    log.warning("a feed was interrupted, and will resume", cause=(reported := str(error)))
                 await asyncio.sleep(OUTAGE_PAUSE_S)

@@ -7,6 +7,7 @@ from typing import Self
 
 from mag18_store.chain import EPOCH
 from mag18_store.client import Script
+from mag18_store.lane import Command
 from mag18_store.signing import PublicKey
 from mag18_store.store import Store
 
@@ -18,9 +19,14 @@ MARKED = "marked"
 
 _APPEND = Script(f"""#!lua
 local log, heads, deadlines, feed, marks = unpack(KEYS)
-local id, expected, head, version, hint, deadline = unpack(ARGV, 1, 6)
-local first_entry = 7
+local id, expected, head, version, hint, deadline, first_entry = unpack(ARGV, 1, 7)
+first_entry = tonumber(first_entry)
 if string.sub(redis.call('HGET', heads, id) or '', 1, 36) ~= expected then return 0 end
+local side = 8
+while side < first_entry do
+  redis.call(unpack(ARGV, side + 1, side + ARGV[side]))
+  side = side + ARGV[side] + 1
+end
 for at = first_entry, #ARGV do
   redis.call('XADD', log, (version - #ARGV + at) .. '-0', 'e', ARGV[at])
 end
@@ -75,7 +81,13 @@ class Logs:
         return [log_id.decode() for log_id in await self.store.redis.call(key, ("SMEMBERS", key))]
 
     async def append(
-        self, log_id: str, after: Head, entries: Sequence[bytes], head: Head, deadline: datetime | None
+        self,
+        log_id: str,
+        after: Head,
+        entries: Sequence[bytes],
+        head: Head,
+        deadline: datetime | None,
+        side_writes: Sequence[Command] = (),
     ) -> bool:
         """Store entries that lead from `after` to `head`, unless the log no longer ends at `after`."""
         assert entries
@@ -83,7 +95,10 @@ class Logs:
         partition = self.store.partition_of(log_id)
         index = [key(partition) for key in (self.heads_key, self.deadlines_key, self.feed_key, self.marks_key)]
         due = _microseconds(deadline) if deadline else ""
-        arguments = (log_id, bytes(after)[:36], bytes(head), head.version, head.hint, due, *entries)
+        index += dict.fromkeys([str(command[1]) for command in side_writes])
+        side = [argument for command in side_writes for argument in (len(command), *command)]
+        fixed = (log_id, bytes(after)[:36], bytes(head), head.version, head.hint, due)
+        arguments = (*fixed, len(fixed) + len(side) + 2, *side, *entries)
         return bool(await self.store.redis.run(_APPEND, (self.log_key(log_id), *index), arguments))
 
     async def read(self, log_id: str, after_version: int = 0, to_version: int | None = None) -> list[bytes]:

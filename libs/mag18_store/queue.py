@@ -1,18 +1,20 @@
 """Work that one service asks of another, kept until it is done."""
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable
+
+import structlog
 
 from mag18.refusal import Refused
 from mag18_store.client import Script
 from mag18_store.errors import QueueFull, StoreFailure
 from mag18_store.groups import Group, Message
+from mag18_store.metrics import LAG, keep_measuring
 from mag18_store.store import Store
 
 MAX_WAITING_JOBS = 10_000
 
-logger = logging.getLogger(__name__)
+log = structlog.get_logger()
 
 _PUT = Script("""#!lua
 if redis.call('XLEN', KEYS[1]) >= tonumber(ARGV[1]) then return false end
@@ -49,7 +51,7 @@ class WorkQueue:
             except StoreFailure:
                 pass
             except Exception:
-                logger.exception("A job in %s for %s failed and will be tried again", self._name, log_id.decode())
+                log.exception("a job failed, and will be tried again", consumer=self._name, log_id=log_id.decode())
             finally:
                 in_hand.remove((partition, job_id))
                 room.release()
@@ -62,6 +64,7 @@ class WorkQueue:
 
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._group.run(deliver))
+            tasks.create_task(keep_measuring(LAG.labels(self._name), self.lag_s))
 
     async def lag_s(self) -> float:
         """The age of the oldest job not yet done."""

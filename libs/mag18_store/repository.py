@@ -1,7 +1,7 @@
 """Logs as states: load, decide, append, with a cache that makes the usual case one round trip."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -14,6 +14,7 @@ from mag18.refusal import Refused
 from mag18_api.v1 import log_pb2
 from mag18_store import errors
 from mag18_store.chain import Entry, Record, seal, unseal
+from mag18_store.lane import Command
 from mag18_store.logs import Head, Logs, publish_key
 from mag18_store.model import Model, Snapshot, State
 from mag18_store.signing import PrivateKey
@@ -31,14 +32,16 @@ class Request(Generic[State, Record]):
     account_id: str
     request_id: str
     """Empty if the request will never be repeated."""
-    decide: Callable[[State, datetime], Sequence[Record]]
+    decide: Callable[[State, datetime], Sequence[Record] | Awaitable[Sequence[Record]]]
     """The records to store at a state and time: usually one, maybe none. It raises `Refused` to refuse,
-    and may be called more than once."""
+    and may be called more than once. While it is awaited, the process writes nothing else to the log."""
     is_repeat: Callable[[Sequence[Record]], bool]
     """Whether records stored earlier under this request id came from this same command."""
     expected_version: int | None = None
     authorise: Callable[[State], object] | None = None
     """Raises `Refused` for a sender who may not even be told that their version is stale."""
+    side_writes: Callable[[Sequence[Record]], Sequence[Command]] | None = None
+    """Commands on `side:` keys of the log's partition, run together with storing these records or not at all."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,19 +124,20 @@ class Repository(Generic[State, Record]):
                     return first_outcome
                 now = max(self._clock(), snapshot.time)
                 try:
-                    records = self._decide(log_id, snapshot, request, now, creating)
+                    records = await self._decide(log_id, snapshot, request, now, creating)
                 except Refused:
                     if checked:
                         raise
                     records = ()
                 if records or checked:
                     stored, outcome = self._seal(log_id, snapshot, request, records, now, dry_run)
-                    if dry_run or not stored or await self._append(log_id, stored, outcome):
+                    side_writes = request.side_writes(records) if request.side_writes else ()
+                    if dry_run or not stored or await self._append(log_id, stored, outcome, side_writes):
                         return outcome
                 snapshot, checked = await self._refresh(log_id), True
         raise Refused(errors.LogBusy())
 
-    def _decide(
+    async def _decide(
         self, log_id: str, head: Snapshot[State], request: Request[State, Record], now: datetime, creating: bool
     ) -> Sequence[Record]:
         if creating and head.version:
@@ -144,7 +148,8 @@ class Repository(Generic[State, Record]):
             request.authorise(head.state)
         if request.expected_version is not None and request.expected_version != head.version:
             raise Refused(errors.StaleVersion(request.expected_version, head.version))
-        records = request.decide(head.state, now)
+        decided = request.decide(head.state, now)
+        records = await decided if isinstance(decided, Awaitable) else decided
         if head.version + len(records) > self.model.max_entries:
             raise Refused(errors.LogFull(self.model.kind, self.model.max_entries))
         return records
@@ -178,14 +183,17 @@ class Repository(Generic[State, Record]):
             entries.append(unseal(log_id, stored[-1], lambda _: record))  # noqa: B023 - called at once
         return stored, Outcome(entries, head, head.after(self.model, entries))
 
-    async def _append(self, log_id: str, stored: list[bytes], outcome: Outcome[State, Record]) -> bool:
+    async def _append(
+        self, log_id: str, stored: list[bytes], outcome: Outcome[State, Record], side_writes: Sequence[Command]
+    ) -> bool:
         if self._key and not self._key_is_published:
             await publish_key(self.logs.store, self._key.public)
             self._key_is_published = True
         before, after = outcome.before, outcome.after
         head = Head(after.version, after.hash, self.model.hint(after.state))
         deadline = self.model.deadline(after.state)
-        appended = await self.logs.append(log_id, Head(before.version, before.hash), stored, head, deadline)
+        expected = Head(before.version, before.hash)
+        appended = await self.logs.append(log_id, expected, stored, head, deadline, side_writes)
         if appended:
             self._remember(log_id, after)
         return appended

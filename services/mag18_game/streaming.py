@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 
+import structlog
+
 from mag18.refusal import Refused
 from mag18_api.v1 import game_service_pb2 as pb
 from mag18_runtime.statuses import status_of
@@ -12,6 +14,8 @@ MOST_UNANSWERED = 256
 """With this many moves in hand, a stream is not read until the caller has taken an answer."""
 
 RPC = "GameService/PlayMoves"
+
+log = structlog.get_logger()
 
 
 async def answer_each(
@@ -24,9 +28,11 @@ async def answer_each(
         try:
             with latency.time():
                 answers.put_nowait(pb.PlayMovesResponse(request_id=request.request_id, result=await play(request)))
+            log.debug("answered", rpc=RPC)
         except Refused as refused:
             status, code, details = status_of(refused)
             REFUSALS.labels(RPC, code).inc()
+            log.debug("refused", rpc=RPC, code=code)
             facts = refused.refusal.facts
             refusal = pb.Refusal(code=code, facts=facts, sentence=details.message, status=status.value[0])
             answers.put_nowait(pb.PlayMovesResponse(request_id=request.request_id, refusal=refusal))

@@ -1,13 +1,12 @@
 """Every RPC in the protos, passed on to the gRPC backend as it is. Retrying is left to the caller."""
 
 import asyncio
-import pkgutil
 from collections.abc import AsyncIterator
 from functools import partial
-from importlib import import_module
 from typing import Any
 
 import grpc
+import structlog
 from connectrpc.code import Code
 from connectrpc.compat import google_protobuf_binary_codec
 from connectrpc.errors import ConnectError
@@ -18,7 +17,6 @@ from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
-import mag18_api.v1
 from mag18_client import ApiError
 from mag18_client.channels import Channels
 from mag18_gateway.wire import JsonCodec, passed_on, refused
@@ -28,11 +26,7 @@ CALL_SECONDS = 60
 
 Context = RequestContext[Any, Any]
 
-
-def api_services() -> list[ServiceDescriptor]:
-    names = [module.name for module in pkgutil.iter_modules(mag18_api.v1.__path__) if module.name.endswith("_pb2")]
-    files = [import_module(f"mag18_api.v1.{name}").DESCRIPTOR for name in names]
-    return [service for file in files for service in file.services_by_name.values()]
+log = structlog.get_logger()
 
 
 class Forwarder:
@@ -73,6 +67,7 @@ class Forwarder:
     async def _call(self, method: MethodDescriptor, request: Message, context: Context) -> Any:
         channel, path = self._route(method)
         rpc = channel.unary_unary(path, type(request).SerializeToString, context.method.output.FromString)
+        log.debug("forwarding", rpc=path, request_id=getattr(request, "request_id", ""))
         try:
             return await rpc(request, metadata=_credentials(context), timeout=CALL_SECONDS)
         except grpc.aio.AioRpcError as error:

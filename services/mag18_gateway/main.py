@@ -7,8 +7,9 @@ from contextlib import contextmanager
 import uvicorn
 from pydantic import Field, FilePath
 
+from mag18_api.services import api_services
 from mag18_client.channels import Channels
-from mag18_gateway.forwarding import Forwarder, ServiceApp, api_services
+from mag18_gateway.forwarding import Forwarder, ServiceApp
 from mag18_gateway.site import site
 from mag18_runtime.hosting import listening
 from mag18_runtime.runtime import Runtime

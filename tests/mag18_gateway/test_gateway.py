@@ -4,8 +4,9 @@ import struct
 import httpx
 import pytest
 
+from mag18_api.services import api_services
 from mag18_api.v1 import account_service_pb2 as accounts
-from mag18_gateway import forwarding, main, site
+from mag18_gateway import main, site
 from mag18_runtime.hosting import host
 from mag18_runtime.settings import CannotStart, Settings
 from tests.support import eventually, free_ports
@@ -19,7 +20,7 @@ AS_STREAM = {"content-type": "application/connect+json"}
 
 @pytest.fixture
 def counter(monkeypatch):
-    monkeypatch.setattr(main, "api_services", lambda: [*forwarding.api_services(), SERVICE])
+    monkeypatch.setattr(main, "api_services", lambda: [*api_services(), SERVICE])
     return Counter()
 
 
@@ -115,7 +116,7 @@ async def test_a_stream_arrives_as_it_happens_and_ends_when_the_browser_leaves(h
 
 
 async def test_every_rpc_of_the_api_is_there_but_those_that_stream_requests(http):
-    methods = [method for service in (*forwarding.api_services(), SERVICE) for method in service.methods]
+    methods = [method for service in (*api_services(), SERVICE) for method in service.methods]
     assert {"LogIn", "Talk"} <= {method.name for method in methods}
     for method in methods:
         answer = await http.get(f"/{method.containing_service.full_name}/{method.name}")

@@ -1,8 +1,11 @@
 import asyncio
 from functools import partial
 
-from mag18_store import errors, queue
+from prometheus_client import REGISTRY
+
+from mag18_store import errors, metrics, queue
 from mag18_store.consumer import Consumer
+from mag18_store.logs import MARKED
 from mag18_store.queue import WorkQueue
 from mag18_store.views import ViewFeed, drop_views
 from tests.mag18_store.tally import add, tallies
@@ -224,3 +227,35 @@ async def test_a_full_queue_refuses(store, monkeypatch):
     await WorkQueue(store, "jobs").put("a")
     with refused(errors.QueueFull()):
         await WorkQueue(store, "jobs").put("a")
+
+
+async def test_lag_and_set_aside_logs_are_metrics(anywhere, monkeypatch):
+    def reported(metric):
+        return REGISTRY.get_sample_value(metric, {"consumer": "tally.sums"})
+
+    async def fail_when_released():
+        await release.wait()
+        raise KeyError
+
+    monkeypatch.setattr(metrics, "MEASURE_EVERY_S", 0.02)
+    sums, release = Sums(anywhere), asyncio.Event()
+    sums.obstacle = fail_when_released
+    async with running(sums.consumer(sweep_every_s=0.1).run()):
+        await sums.logs.create("bad", add(1))
+        await eventually(lambda: reported("mag18_consumer_lag_seconds"))
+        release.set()
+        await eventually(lambda: reported("mag18_set_aside_logs") == 1)
+        sums.obstacle = None
+        await eventually(lambda: reported("mag18_consumer_lag_seconds") == reported("mag18_set_aside_logs") == 0)
+
+
+async def test_a_marked_log_is_listed_and_its_notices_say_so(anywhere):
+    sums, partition = Sums(anywhere), anywhere.partition_of("a")
+    logs = sums.logs.logs
+    await sums.logs.create("a", add(1))
+    assert await logs.marked(partition) == []
+    await anywhere.redis.sadd(logs.marks_key(partition), "a")
+    await sums.logs.submit("a", add(1))
+    assert await logs.marked(partition) == ["a"]
+    notices = await anywhere.redis.xrange(logs.feed_key(partition))
+    assert [fields[b"hint"].decode() for _, fields in notices] == ["odd", f"even {MARKED}"]

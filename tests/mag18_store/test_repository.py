@@ -215,3 +215,19 @@ async def test_an_entry_with_a_record_of_130_bytes_costs_under_500_bytes_of_redi
     logs.model.encode = bytes
     await logs.create("a", add(*[130] * 1000, request_id="r" * 36, account_id="a" * 16))
     assert await admin.memory_usage(logs.logs.log_key("a"), samples=0) < 500 * 1000
+
+
+async def test_side_writes_are_stored_with_their_entries_or_not_at_all(anywhere):
+    one, other, key = tallies(anywhere), tallies(anywhere), anywhere.key_of("side", "notes", "a")
+    await one.create("a", add(1))
+
+    async def double(total, now):
+        if total == 1:
+            await other.submit("a", add(2))
+        return [total]
+
+    def note(records):
+        return [("RPUSH", key, *records), ("RPUSH", key, "noted")]
+
+    outcome = await one.submit("a", replace(add(), decide=double, side_writes=note))
+    assert (outcome.after.state, await anywhere.redis.lrange(key, 0, -1)) == (6, [b"3", b"noted"])
