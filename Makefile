@@ -63,5 +63,11 @@ conformance: install ## Check the rules against every case under CORPUS=DIR
 playouts: install ## Play GAMES=2000 random games across all variants, checking the invariants
 	@$(BIN)/python -m tests.playouts $(or $(GAMES),2000)
 
+cluster: install ## Serve in the production shape: a Redis Cluster, two of each service, and HAProxy
+	@exec $(BIN)/python -m deploy.cluster
+
+chaos: install ## Play on such a cluster through FAULTS=100 faults and MOVES=50000 moves, then check everything
+	@exec $(BIN)/python -m tests.chaos --faults $(or $(FAULTS),100) --moves $(or $(MOVES),50000) --seed $(or $(SEED),18)
+
 bench: install ## Measure the engine against its targets
 	@$(BIN)/python -m benchmarks $(CORPUS)

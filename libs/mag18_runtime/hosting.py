@@ -19,8 +19,9 @@ from mag18_runtime.health import Health
 from mag18_runtime.redis_server import RedisServer, embedded_redis
 from mag18_runtime.runtime import Runtime
 from mag18_runtime.settings import CannotStart, Settings
-from mag18_runtime.telemetry import configure_logging
+from mag18_runtime.telemetry import REDIS_MEMORY, configure_logging
 from mag18_store import Store
+from mag18_store.metrics import keep_measuring
 
 Service = Callable[[Runtime], Awaitable[None]]
 
@@ -130,6 +131,7 @@ async def _answering(runtime: Runtime) -> AsyncIterator[None]:
     names = [service.full_name for service in api_services()]  # Behind a proxy, one process describes them all.
     reflection.enable_server_reflection([*names, health.SERVICE_NAME, reflection.SERVICE_NAME], runtime.server)
     runtime.spawn(monitor.keep_checking())
+    runtime.spawn(keep_measuring(REDIS_MEMORY, runtime.store.memory_ratio))
     runtime.spawn(runtime.streams.keep_checking(runtime.directory))
     await runtime.server.start()
     try:

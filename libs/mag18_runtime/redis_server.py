@@ -7,9 +7,10 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
+from typing import IO
 from urllib.parse import quote
 
 from filelock import AsyncFileLock
@@ -27,6 +28,25 @@ DURABLE = ("--appendonly", "yes", "--appendfsync", "always", "--save", "", "--ma
 # The shell leaves a watcher behind and becomes the server. Our end of the watcher's pipe closes however
 # we end, even by SIGKILL, and the watcher then stops its own process group, which holds just the two.
 _UNTIL_STDIN_CLOSES = 'exec 3<&0; (read -r _ <&3; kill -CONT 0; kill -TERM 0) & exec "$@"'
+
+
+def spawn_dependent(
+    command: Sequence[str | Path],
+    log: IO[bytes],
+    *,
+    folder: Path | None = None,
+    environment: Mapping[str, str] | None = None,
+) -> subprocess.Popen[bytes]:
+    """Start a program that gets SIGTERM when its `stdin` is closed, as it is when this process ends."""
+    return subprocess.Popen(
+        ["/bin/sh", "-c", _UNTIL_STDIN_CLOSES, "sh", *command],
+        cwd=folder,
+        env=environment,
+        stdin=subprocess.PIPE,
+        stdout=log,
+        stderr=log,
+        start_new_session=True,  # Ctrl-C must reach the services first.
+    )
 
 
 class RedisServerError(Exception):
@@ -52,14 +72,7 @@ class RedisServer:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with (self.folder / "redis.log").open("ab") as log:
             await self._lock(log.fileno())
-            self._process = subprocess.Popen(
-                ["/bin/sh", "-c", _UNTIL_STDIN_CLOSES, "sh", program, *DURABLE, *self._options],
-                cwd=self.folder,
-                stdin=subprocess.PIPE,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,  # Ctrl-C must reach the services first.
-            )
+            self._process = spawn_dependent([program, *DURABLE, *self._options], log, folder=self.folder)
         try:
             await self._until_ready()
         except BaseException:

@@ -14,6 +14,7 @@ CALL_SECONDS = Histogram(
 REFUSALS = Counter("mag18_refusals", "Calls refused, or failed with INTERNAL_ERROR.", ["rpc", "code"])
 OPEN_STREAMS = Gauge("mag18_open_streams", "Streams that are open now.")
 REDIS_UP = Gauge("mag18_redis_up", "1 while every partition can be written to.")
+REDIS_MEMORY = Gauge("mag18_redis_memory_ratio", "How much of its maxmemory the fullest shard has used.")
 
 
 def configure_logging(level: str) -> None:

@@ -1,6 +1,8 @@
 """A deployment's Redis, be it one server or a cluster."""
 
 import asyncio
+import math
+import re
 import zlib
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -114,6 +116,12 @@ class Store:
         }
         reports = await self._ask_every_shard("INFO", "memory", "persistence")
         return [risk for safe, risk in risks.items() if any(safe not in report for report in reports)]
+
+    async def memory_ratio(self) -> float:
+        """How much of its `maxmemory` the fullest shard has used. A shard with no such limit counts as 0."""
+        reports = await self._ask_every_shard("INFO", "memory")
+        sizes = (dict(re.findall(rb"^(used_memory|maxmemory):(\d+)", report, re.MULTILINE)) for report in reports)
+        return max(int(size[b"used_memory"]) / (int(size.get(b"maxmemory", 0)) or math.inf) for size in sizes)
 
     async def scan(self, pattern: str) -> set[str]:
         """Every key that matches, from every shard. This walks the whole database."""

@@ -1,0 +1,16 @@
+# Every service, in one image: docker build --file deploy/Dockerfile --tag mag18:1.0.0 .
+
+FROM python:3.11-slim AS build
+WORKDIR /source
+COPY pyproject.toml requirements.lock README.md ./
+COPY libs libs
+COPY services services
+RUN python -m venv /opt/mag18 && /opt/mag18/bin/pip install --no-cache-dir --constraint requirements.lock .
+
+FROM python:3.11-slim
+COPY --from=build /opt/mag18 /opt/mag18
+ENV PATH=/opt/mag18/bin:$PATH MAG18_HOST=0.0.0.0 MAG18_METRICS_PORT=9018
+USER 10018:10018
+EXPOSE 5018 8018 9018
+ENTRYPOINT ["mag18"]
+CMD ["--help"]

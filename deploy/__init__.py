@@ -1,0 +1,1 @@
+"""How to run the backend in production, and that shape on one machine."""
