@@ -5,10 +5,9 @@ from datetime import UTC, datetime
 from mag18 import Game
 from mag18_api import records
 from mag18_table.commands import Actor, Origin, Role
-from mag18_table.copies import copy_commands
-from mag18_table.decide import decide
+from mag18_table.copies import CopyPlan, copy_commands
+from mag18_table.decide import decide_all
 from mag18_table.evolve import evolve
-from mag18_table.settings import TableSettings
 from mag18_table.table import Table
 
 GAME_ID = "benchmark"
@@ -16,12 +15,8 @@ NOW = datetime(2026, 1, 1, tzinfo=UTC)
 
 
 def stored(game: Game) -> list[bytes]:
-    table, entries = Table(GAME_ID), []
-    for command in copy_commands(game, Origin(imported=True), TableSettings(), seats=(), hotseat=True):
-        record = decide(table, command, Actor(Role.COPY, "host"), NOW)
-        table = evolve(table, record, NOW)
-        entries.append(records.encode_record(record))
-    return entries
+    commands = copy_commands(game, Origin(imported=True), CopyPlan(hotseat=True))
+    return list(map(records.encode_record, decide_all(Table(GAME_ID), commands, Actor(Role.COPY, "host"), NOW)))
 
 
 def rebuild(entries: list[bytes]) -> Table:

@@ -57,6 +57,12 @@ def from_proto(message: Message, into: Any) -> Any:
     return _decoder(into, message.DESCRIPTOR)(message)
 
 
+def parser(message_type: type[Message], into: object) -> Callable[[bytes], Any]:
+    """`from_proto` for the bytes of one kind of message, with its converter looked up only once."""
+    parse, decode = message_type.FromString, _decoder(into, message_type.DESCRIPTOR)
+    return lambda data: decode(parse(data))
+
+
 @cache
 def enum_numbers(words: type[Enum], enum: EnumDescriptor) -> dict[Any, Any]:
     """The proto number of each member, and 0 for None."""
@@ -134,12 +140,14 @@ def _getter(attribute: Field[Any], hint: Any, message: Descriptor) -> Convert:
     if not (field.has_presence or field.enum_type):
         return (lambda value: decode(read(value))) if decode else read
 
-    def get(value: Any) -> Any:
-        if value.HasField(name) if field.has_presence else read(value):
-            return decode(read(value)) if decode else read(value)
+    def unset() -> Any:
         return _malformed(_name(field), "set") if default is MISSING else default
 
-    return get
+    if decode is None:
+        return lambda value: read(value) if value.HasField(name) else unset()
+    if field.has_presence:
+        return lambda value: decode(read(value)) if value.HasField(name) else unset()
+    return lambda value: decode(number) if (number := read(value)) else unset()
 
 
 def _field_decoder(hint: Any, field: FieldDescriptor) -> Convert | None:
@@ -152,10 +160,20 @@ def _field_decoder(hint: Any, field: FieldDescriptor) -> Convert | None:
     if field.message_type:
         return _decoder(hint, field.message_type)
     if issubclass(member, Enum):
-        numbers = enum_numbers(member, field.enum_type) if field.enum_type else {word: word.value for word in member}
-        words = {stored: word for word, stored in numbers.items() if word is not None}
-        return lambda stored: words.get(stored) or _malformed(_name(field), f"one of {', '.join(member)}")
+        return _Words(member, field).__getitem__
     return None if member in (bool, int, float, str, bytes) else member
+
+
+class _Words(dict[int | str, Enum]):
+    """An enum's members, by what a field stores for them."""
+
+    def __init__(self, words: type[Enum], field: FieldDescriptor) -> None:
+        stored = enum_numbers(words, field.enum_type) if field.enum_type else {word: word.value for word in words}
+        super().__init__({stored[word]: word for word in words})
+        self._field = field
+
+    def __missing__(self, stored: int | str) -> NoReturn:
+        _malformed(_name(self._field), f"one of {', '.join(map(str, self.values()))}")
 
 
 def _since(origin: datetime | timedelta, value: Any, field: FieldDescriptor) -> datetime | timedelta:

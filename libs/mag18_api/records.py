@@ -5,8 +5,12 @@ and lets all the games in a process share one copy of each.
 """
 
 from functools import lru_cache
+from typing import Any
 
-from mag18_api.convert import enum_numbers, from_proto, to_proto
+from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorProto
+from google.protobuf.message_factory import GetMessages
+
+from mag18_api.convert import enum_numbers, parser, to_proto
 from mag18_api.v1 import game_record_pb2 as pb
 from mag18_api.v1.table_commands_pb2 import GameCommand
 from mag18_api.v1.table_commands_pb2 import Role as RoleProto
@@ -19,15 +23,31 @@ _ROLE_NUMBERS = enum_numbers(Role, RoleProto.DESCRIPTOR)
 _ROLES = {number: role for role, number in _ROLE_NUMBERS.items() if role}
 
 
+def _record_in_parts() -> Any:
+    """A message that reads a `GameRecord` with its command and each event left as bytes, to look them up by."""
+    file = FileDescriptorProto(name="parts", syntax="proto3")
+    parts = file.message_type.add(name="Parts")
+    for field in pb.GameRecord.DESCRIPTOR.fields:
+        parts.field.add(
+            name=field.name,
+            number=field.number,
+            type=FieldDescriptorProto.TYPE_BYTES if field.message_type else FieldDescriptorProto.TYPE_INT32,
+            label=FieldDescriptorProto.LABEL_REPEATED if field.is_repeated else FieldDescriptorProto.LABEL_OPTIONAL,
+        )
+    return GetMessages([file])[parts.name]
+
+
+_RecordInParts = _record_in_parts()
+
+
 def encode_record(record: GameRecord) -> bytes:
     # Protobuf reads messages laid end to end as one message with all their fields.
     return b"".join([_encode_command(record.role, record.command), *map(_encode_event, record.events)])
 
 
 def decode_record(data: bytes) -> GameRecord:
-    record = pb.GameRecord.FromString(data)
-    events = tuple([_decode_event(event.SerializeToString()) for event in record.events])
-    return GameRecord(_ROLES[record.role], _decode_command(record.command.SerializeToString()), events)
+    record = _RecordInParts.FromString(data)
+    return GameRecord(_ROLES[record.role], _decode_command(record.command), tuple(map(_decode_event, record.events)))
 
 
 def clear_caches() -> None:
@@ -45,13 +65,5 @@ def _encode_event(event: Event) -> bytes:
     return pb.GameRecord(events=[to_proto(event, pb.GameEvent)]).SerializeToString()
 
 
-@lru_cache(REMEMBERED)
-def _decode_command(data: bytes) -> Command:
-    command: Command = from_proto(GameCommand.FromString(data), Command)
-    return command
-
-
-@lru_cache(REMEMBERED)
-def _decode_event(data: bytes) -> Event:
-    event: Event = from_proto(pb.GameEvent.FromString(data), Event)
-    return event
+_decode_command = lru_cache(REMEMBERED)(parser(GameCommand, Command))
+_decode_event = lru_cache(REMEMBERED)(parser(pb.GameEvent, Event))
