@@ -11,8 +11,8 @@ from mag18.refusal import Refused
 from mag18.words import Step
 from mag18_api.convert import to_proto
 from mag18_api.records import decode_record, encode_record
+from mag18_api.v1 import table_commands_pb2
 from mag18_api.v1.streams_pb2 import TableWanted
-from mag18_api.v1.table_commands_pb2 import GameCommand
 from mag18_runtime.callers import Caller
 from mag18_runtime.settings import EnvironmentSettings
 from mag18_store import Store
@@ -24,7 +24,7 @@ from mag18_store.repository import Repository
 from mag18_store.signing import PrivateKey
 from mag18_table.access import check_read
 from mag18_table.clocks import next_deadline
-from mag18_table.commands import Command
+from mag18_table.commands import CreateGame, Intervene
 from mag18_table.events import GameRecord
 from mag18_table.evolve import evolve
 from mag18_table.refusals import NoSuchGame
@@ -118,7 +118,10 @@ class TablesWanted(WorkQueue):
     def __init__(self, store: Store) -> None:
         super().__init__(store, "tables-wanted")
 
-    async def ask(self, game_id: str, request_id: str, commands: Sequence[Command]) -> None:
-        """They are sent in the role `TOURNAMENT`. Acts wait for the game to exist; those it refuses are dropped."""
-        wanted = TableWanted(request_id=request_id, commands=[to_proto(command, GameCommand) for command in commands])
+    async def ask(self, game_id: str, create: CreateGame, acts: Sequence[Intervene]) -> None:
+        """Give all the acts so far. Each is tried once, in order, in the role `TOURNAMENT`."""
+        wanted = TableWanted(
+            create_game=to_proto(create, table_commands_pb2.CreateGame),
+            acts=[to_proto(act, table_commands_pb2.Intervene) for act in acts],
+        )
         await self.put(game_id, wanted.SerializeToString())

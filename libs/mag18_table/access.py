@@ -2,7 +2,7 @@
 
 from mag18.refusal import Refused
 from mag18.words import Seat
-from mag18_table.commands import Actor, Command, Intervene, NameReferee, Role
+from mag18_table.commands import Actor, Command, Intervene, NameReferee, RemoveReferee, Role
 from mag18_table.refusals import NoSuchGame, NotReferee, NotSeated, NotYourSeat, SeatNotNamed
 from mag18_table.table import Table
 
@@ -46,7 +46,7 @@ def actor_for(table: Table, command: Command, account_id: str, is_admin: bool = 
     check_read(table, account_id, is_admin)
     if not isinstance(command, Intervene):
         return Actor(Role.PLAYER, account_id)
-    if account_id in table.referees and not (is_admin and isinstance(command.act, NameReferee)):
+    if account_id in table.referees and not (is_admin and isinstance(command.act, NameReferee | RemoveReferee)):
         return Actor(Role.REFEREE, account_id)
     if is_admin:
         return Actor(Role.ADMIN, account_id)

@@ -199,8 +199,22 @@ class NameReferee:
     account_id: str
 
 
+@dataclass(frozen=True, slots=True)
+class RemoveReferee:
+    account_id: str
+
+
 RefereeAct: TypeAlias = (
-    ReplacePlayer | MoveForSeat | Rewind | PausePlay | ResumePlay | AddTime | ForfeitSeat | EndPlay | NameReferee
+    ReplacePlayer
+    | MoveForSeat
+    | Rewind
+    | PausePlay
+    | ResumePlay
+    | AddTime
+    | ForfeitSeat
+    | EndPlay
+    | NameReferee
+    | RemoveReferee
 )
 
 

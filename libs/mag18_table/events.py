@@ -59,6 +59,11 @@ class RefereeNamed:
 
 
 @dataclass(frozen=True, slots=True)
+class RefereeRemoved:
+    account_id: str
+
+
+@dataclass(frozen=True, slots=True)
 class PlayerInvited:
     seat: Seat
     account_id: str
@@ -175,6 +180,7 @@ TableEvent: TypeAlias = (
     | ClockSet
     | GameCreated
     | RefereeNamed
+    | RefereeRemoved
     | PlayerInvited
     | SeatTaken
     | SeatEmptied

@@ -52,6 +52,8 @@ class TableNarrator:
                 return f"A game for {event.players} players is {self._origin(event)}"
             case ev.RefereeNamed(account_id):
                 return f"{self._names.of_account(account_id)} is named a referee"
+            case ev.RefereeRemoved(account_id):
+                return f"{self._names.of_account(account_id)} is no longer a referee"
             case ev.PlayerInvited(seat, account_id):
                 return f"{self._names.of_account(account_id)} is invited to seat {seat}"
             case ev.SeatTaken(seat, account_id, bot):
@@ -73,9 +75,8 @@ class TableNarrator:
                 return f"The proposal {_OUTCOMES[outcome]}"
             case ev.MovesUndone(to_version, moves_kept):
                 undone = self.table.timeline.moves_up_to(self.table.version) - moves_kept
-                asked_for = isinstance(self.record.command, commands.RequestUndo)
-                by = f" by {self._names.of_account(self._account_id)}" if asked_for else ""
-                return f"{undone} {'move is' if undone == 1 else 'moves are'} taken back{by}, to version {to_version}"
+                moves = "1 move is" if undone == 1 else f"{undone} moves are"
+                return f"{moves} taken back{self._undone_by()}, to version {to_version}"
             case ev.SeatConceded(seat, forfeited):
                 return f"{self._player(seat)} {'forfeits' if forfeited else 'resigns'}"
             case ev.GamePaused():
@@ -93,6 +94,12 @@ class TableNarrator:
 
     def _player(self, seat: Seat) -> str:
         return self.seat_names.get(seat) or f"Seat {seat}"
+
+    def _undone_by(self) -> str:
+        if self.table.proposal and isinstance(self.record.command, commands.AnswerProposal):
+            return f" at {self._name(self.table.proposal.seat)}'s request"
+        is_own = isinstance(self.record.command, commands.RequestUndo)
+        return f" by {self._names.of_account(self._account_id)}" if is_own else ""
 
     def _origin(self, created: ev.GameCreated) -> str:
         origin, host = created.origin, self._names.of_account(created.host)

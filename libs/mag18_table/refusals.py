@@ -14,8 +14,8 @@ class OutOfRange(Refusal):
     """The {what} must be from {least} to {most}."""
 
     what: str
-    least: int
-    most: int
+    least: float
+    most: float
 
 
 @refusal(Kind.INVALID_ARGUMENT)
@@ -90,7 +90,7 @@ class NotReferee(Refusal):
 
 @refusal(Kind.PERMISSION_DENIED)
 class NotAdmin(Refusal):
-    """Only an admin may name a referee once the game has been created."""
+    """Only an admin may name or remove a referee once the game has been created."""
 
 
 @refusal(Kind.PERMISSION_DENIED)

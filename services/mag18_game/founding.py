@@ -1,7 +1,7 @@
 """New games: from the lobby, from a file, as a fork, or for a tournament."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Iterable, Sequence
 from dataclasses import replace
 
 import structlog
@@ -21,7 +21,7 @@ from mag18_runtime.workers import Workers
 from mag18_store.chain import EPOCH
 from mag18_store.errors import StoreFailure
 from mag18_store.keys import derive_id
-from mag18_table.commands import Actor, Command, CreateGame, Origin, Role
+from mag18_table.commands import Actor, Command, CreateGame, Intervene, Origin, Role, StartGame
 from mag18_table.copies import CopyPlan, copy_commands, fork_plan
 from mag18_table.decide import decide_all
 from mag18_table.seating import accounts_named
@@ -58,19 +58,16 @@ class Founding:
         return await self._copy(game_id, game, origin, fork_plan(source, plan, caller.account_id), caller, request_id)
 
     async def serve_tournament(self, game_id: str, job: bytes) -> None:
-        """Raising has the job given out again, which is how an act waits for its game to be created."""
+        """An act that was refused is not in the log, so the acts tried are counted, and none is tried again later."""
         wanted, actor = TableWanted.FromString(job), Actor(Role.TOURNAMENT)
-        commands: list[Command] = [from_proto(command, Command) for command in wanted.commands]
-        try:
-            if isinstance(commands[0], CreateGame):
-                await self._games.create(game_id, commands, actor, wanted.request_id)
-            else:
-                (act,) = commands
-                await self._games.submit(game_id, act, actor, wanted.request_id)
-        except Refused as refused:
-            if isinstance(refused, StoreFailure) or refused.refusal.kind in (Kind.NOT_FOUND, Kind.UNAVAILABLE):
-                raise StoreFailure(refused.refusal) from None
-            log.info("a tournament's command was refused", game_id=game_id, code=refused.refusal.code)
+        commands: list[Command] = [from_proto(wanted.create_game, CreateGame), StartGame()]
+        await _unless_refused(game_id, self._games.create(game_id, commands, actor, "table"))
+        key = self._store.key("side", self._store.partition_of(game_id), "tournament-acts")
+        tried = int(await self._store.redis.zscore(key, game_id) or 0)
+        for number, act in enumerate(wanted.acts[tried:], tried + 1):
+            sent = self._games.submit(game_id, from_proto(act, Intervene), actor, f"act-{number}")
+            await _unless_refused(game_id, sent)
+            await self._store.redis.zadd(key, {game_id: number}, gt=True)
 
     async def check_accounts(self, account_ids: Iterable[str]) -> None:
         for account_id in account_ids:
@@ -92,6 +89,16 @@ class Founding:
         if counted and counted[0] > self._games_per_day and not caller.is_admin:
             raise Refused(TooManyGames(self._games_per_day, seconds_left))
         return derive_id("game", caller.account_id, request_id)
+
+
+async def _unless_refused(game_id: str, sent: Awaitable[GameOutcome]) -> None:
+    """Only what time may cure is raised, which has the job given out again."""
+    try:
+        await sent
+    except Refused as refused:
+        if isinstance(refused, StoreFailure) or refused.refusal.kind in (Kind.ABORTED, Kind.UNAVAILABLE):
+            raise StoreFailure(refused.refusal) from None
+        log.info("a tournament's command was refused", game_id=game_id, code=refused.refusal.code)
 
 
 def _judge_copy(game_id: str, commands: Sequence[Command], actor: Actor) -> list[bytes]:

@@ -50,27 +50,29 @@ Global___RunsFound: _TypeAlias = RunsFound  # noqa: Y015
 
 @_typing.final
 class TableWanted(_message.Message):
-    """A tournament's commands for one of its games, stored together or not at all."""
+    """All that a tournament has asked of one of its games so far, so that it may be delivered twice, or out of order."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    REQUEST_ID_FIELD_NUMBER: _builtins.int
-    COMMANDS_FIELD_NUMBER: _builtins.int
-    request_id: _builtins.str
-    """Makes it harmless to deliver them twice."""
+    CREATE_GAME_FIELD_NUMBER: _builtins.int
+    ACTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def commands(self) -> _containers.RepeatedCompositeFieldContainer[_table_commands_pb2.GameCommand]:
-        """A new game's creation and start, or a referee's act."""
+    def create_game(self) -> _table_commands_pb2.CreateGame:
+        """How the game is created. It is started at once."""
+
+    @_builtins.property
+    def acts(self) -> _containers.RepeatedCompositeFieldContainer[_table_commands_pb2.Intervene]:
+        """The acts in it, in order."""
 
     def __init__(
         self,
         *,
-        request_id: _builtins.str = ...,
-        commands: _abc.Iterable[_table_commands_pb2.GameCommand] | None = ...,
+        create_game: _table_commands_pb2.CreateGame | None = ...,
+        acts: _abc.Iterable[_table_commands_pb2.Intervene] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_game", b"create_game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["commands", b"commands", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["acts", b"acts", "create_game", b"create_game"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -219,6 +219,7 @@ class RefereeAct(_message.Message):
     FORFEIT_SEAT_FIELD_NUMBER: _builtins.int
     END_PLAY_FIELD_NUMBER: _builtins.int
     NAME_REFEREE_FIELD_NUMBER: _builtins.int
+    REMOVE_REFEREE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def replace_player(self) -> Global___ReplacePlayer:
         """The holder leaves at once."""
@@ -255,6 +256,10 @@ class RefereeAct(_message.Message):
     def name_referee(self) -> Global___NameReferee:
         """Add a referee."""
 
+    @_builtins.property
+    def remove_referee(self) -> Global___RemoveReferee:
+        """Take a referee's powers away."""
+
     def __init__(
         self,
         *,
@@ -267,12 +272,13 @@ class RefereeAct(_message.Message):
         forfeit_seat: Global___ForfeitSeat | None = ...,
         end_play: Global___EndPlay | None = ...,
         name_referee: Global___NameReferee | None = ...,
+        remove_referee: Global___RemoveReferee | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_time", b"add_time", "end_play", b"end_play", "forfeit_seat", b"forfeit_seat", "kind", b"kind", "move_for_seat", b"move_for_seat", "name_referee", b"name_referee", "pause_play", b"pause_play", "replace_player", b"replace_player", "resume_play", b"resume_play", "rewind", b"rewind"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_time", b"add_time", "end_play", b"end_play", "forfeit_seat", b"forfeit_seat", "kind", b"kind", "move_for_seat", b"move_for_seat", "name_referee", b"name_referee", "pause_play", b"pause_play", "remove_referee", b"remove_referee", "replace_player", b"replace_player", "resume_play", b"resume_play", "rewind", b"rewind"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_time", b"add_time", "end_play", b"end_play", "forfeit_seat", b"forfeit_seat", "kind", b"kind", "move_for_seat", b"move_for_seat", "name_referee", b"name_referee", "pause_play", b"pause_play", "replace_player", b"replace_player", "resume_play", b"resume_play", "rewind", b"rewind"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_time", b"add_time", "end_play", b"end_play", "forfeit_seat", b"forfeit_seat", "kind", b"kind", "move_for_seat", b"move_for_seat", "name_referee", b"name_referee", "pause_play", b"pause_play", "remove_referee", b"remove_referee", "replace_player", b"replace_player", "resume_play", b"resume_play", "rewind", b"rewind"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["replace_player", "move_for_seat", "rewind", "pause_play", "resume_play", "add_time", "forfeit_seat", "end_play", "name_referee"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["replace_player", "move_for_seat", "rewind", "pause_play", "resume_play", "add_time", "forfeit_seat", "end_play", "name_referee", "remove_referee"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -878,6 +884,28 @@ class NameReferee(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___NameReferee: _TypeAlias = NameReferee  # noqa: Y015
+
+@_typing.final
+class RemoveReferee(_message.Message):
+    """Take a referee's powers away. Only an admin may."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
+    account_id: _builtins.str
+    """The account."""
+    def __init__(
+        self,
+        *,
+        account_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RemoveReferee: _TypeAlias = RemoveReferee  # noqa: Y015
 
 @_typing.final
 class Intervene(_message.Message):

@@ -30,55 +30,57 @@ from mag18_api.v1 import table_commands_pb2 as mag18__api_dot_v1_dot_table__comm
 from mag18_api.v1 import table_settings_pb2 as mag18__api_dot_v1_dot_table__settings__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1fmag18_api/v1/table_events.proto\x12\x0cmag18_api.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19mag18_api/v1/events.proto\x1a\x18mag18_api/v1/moves.proto\x1a!mag18_api/v1/table_commands.proto\x1a!mag18_api/v1/table_settings.proto\"\xa1\x01\n\x08Proposal\x12(\n\x04kind\x18\x01 \x01(\x0e\x32\x1a.mag18_api.v1.ProposalKind\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12\x13\n\x0bwaiting_for\x18\x03 \x03(\x05\x12 \n\x04move\x18\x04 \x01(\x0b\x32\x12.mag18_api.v1.Move\x12\x17\n\nto_version\x18\x05 \x01(\x05H\x00\x88\x01\x01\x42\r\n\x0b_to_version\"\xf7\x01\n\x0bGameCreated\x12\x0c\n\x04host\x18\x01 \x01(\t\x12\x0f\n\x07players\x18\x02 \x01(\x05\x12-\n\x08settings\x18\x03 \x01(\x0b\x32\x1b.mag18_api.v1.TableSettings\x12\x14\n\x0c\x64raw_seating\x18\x04 \x01(\x08\x12\x0f\n\x07hotseat\x18\x05 \x01(\x08\x12\x11\n\x04seed\x18\x06 \x01(\x05H\x00\x88\x01\x01\x12$\n\x06origin\x18\x07 \x01(\x0b\x32\x14.mag18_api.v1.Origin\x12\x31\n\rrules_version\x18\x08 \x01(\x0b\x32\x1a.mag18_api.v1.RulesVersionB\x07\n\x05_seed\"\"\n\x0cRefereeNamed\x12\x12\n\naccount_id\x18\x01 \x01(\t\"1\n\rPlayerInvited\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x12\n\naccount_id\x18\x02 \x01(\t\"M\n\tSeatTaken\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x12\n\naccount_id\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\t\x12\x11\n\ttime_zone\x18\x04 \x01(\t\"A\n\x0bSeatEmptied\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x12\n\naccount_id\x18\x02 \x01(\t\x12\x10\n\x08replaced\x18\x03 \x01(\x08\"\x0f\n\rGameCancelled\"\x1e\n\x0bGameStarted\x12\x0f\n\x07seating\x18\x01 \x03(\x05\"N\n\nMovePlayed\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12 \n\x04move\x18\x02 \x01(\x0b\x32\x12.mag18_api.v1.Move\x12\x10\n\x08\x61lso_for\x18\x03 \x03(\x05\"8\n\x0cProposalMade\x12(\n\x08proposal\x18\x01 \x01(\x0b\x32\x16.mag18_api.v1.Proposal\"0\n\x10ProposalAnswered\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0e\n\x06\x61\x63\x63\x65pt\x18\x02 \x01(\x08\"8\n\x0eProposalClosed\x12&\n\x07outcome\x18\x01 \x01(\x0e\x32\x15.mag18_api.v1.Outcome\"5\n\x0bMovesUndone\x12\x12\n\nto_version\x18\x01 \x01(\x05\x12\x12\n\nmoves_kept\x18\x02 \x01(\x05\"/\n\x0cSeatConceded\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x11\n\tforfeited\x18\x02 \x01(\x08\" \n\nGamePaused\x12\x12\n\nby_referee\x18\x01 \x01(\x08\"\r\n\x0bGameResumed\"R\n\x08\x43lockSet\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\'\n\x04left\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x0f\n\x07running\x18\x03 \x01(\x08\"-\n\x0c\x43lockExpired\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0f\n\x07\x66lagged\x18\x02 \x01(\x08\"U\n\x0cHolidayTaken\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04\x64\x61ys\x18\x02 \x01(\x05\x12)\n\x05until\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp*\x90\x01\n\nGameStatus\x12\x1b\n\x17GAME_STATUS_UNSPECIFIED\x10\x00\x12\x17\n\x13GAME_STATUS_WAITING\x10\x01\x12\x17\n\x13GAME_STATUS_PLAYING\x10\x02\x12\x18\n\x14GAME_STATUS_FINISHED\x10\x03\x12\x19\n\x15GAME_STATUS_CANCELLED\x10\x04*\x8e\x01\n\x0cProposalKind\x12\x1d\n\x19PROPOSAL_KIND_UNSPECIFIED\x10\x00\x12\x17\n\x13PROPOSAL_KIND_TRAIN\x10\x01\x12\x16\n\x12PROPOSAL_KIND_UNDO\x10\x02\x12\x15\n\x11PROPOSAL_KIND_END\x10\x03\x12\x17\n\x13PROPOSAL_KIND_PAUSE\x10\x04*\x8e\x01\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x14\n\x10OUTCOME_ACCEPTED\x10\x01\x12\x14\n\x10OUTCOME_DECLINED\x10\x02\x12\x15\n\x11OUTCOME_WITHDRAWN\x10\x03\x12\x13\n\x0fOUTCOME_EXPIRED\x10\x04\x12\x12\n\x0eOUTCOME_LAPSED\x10\x05\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1fmag18_api/v1/table_events.proto\x12\x0cmag18_api.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19mag18_api/v1/events.proto\x1a\x18mag18_api/v1/moves.proto\x1a!mag18_api/v1/table_commands.proto\x1a!mag18_api/v1/table_settings.proto\"\xa1\x01\n\x08Proposal\x12(\n\x04kind\x18\x01 \x01(\x0e\x32\x1a.mag18_api.v1.ProposalKind\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12\x13\n\x0bwaiting_for\x18\x03 \x03(\x05\x12 \n\x04move\x18\x04 \x01(\x0b\x32\x12.mag18_api.v1.Move\x12\x17\n\nto_version\x18\x05 \x01(\x05H\x00\x88\x01\x01\x42\r\n\x0b_to_version\"\xf7\x01\n\x0bGameCreated\x12\x0c\n\x04host\x18\x01 \x01(\t\x12\x0f\n\x07players\x18\x02 \x01(\x05\x12-\n\x08settings\x18\x03 \x01(\x0b\x32\x1b.mag18_api.v1.TableSettings\x12\x14\n\x0c\x64raw_seating\x18\x04 \x01(\x08\x12\x0f\n\x07hotseat\x18\x05 \x01(\x08\x12\x11\n\x04seed\x18\x06 \x01(\x05H\x00\x88\x01\x01\x12$\n\x06origin\x18\x07 \x01(\x0b\x32\x14.mag18_api.v1.Origin\x12\x31\n\rrules_version\x18\x08 \x01(\x0b\x32\x1a.mag18_api.v1.RulesVersionB\x07\n\x05_seed\"\"\n\x0cRefereeNamed\x12\x12\n\naccount_id\x18\x01 \x01(\t\"$\n\x0eRefereeRemoved\x12\x12\n\naccount_id\x18\x01 \x01(\t\"1\n\rPlayerInvited\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x12\n\naccount_id\x18\x02 \x01(\t\"M\n\tSeatTaken\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x12\n\naccount_id\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\t\x12\x11\n\ttime_zone\x18\x04 \x01(\t\"A\n\x0bSeatEmptied\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x12\n\naccount_id\x18\x02 \x01(\t\x12\x10\n\x08replaced\x18\x03 \x01(\x08\"\x0f\n\rGameCancelled\"\x1e\n\x0bGameStarted\x12\x0f\n\x07seating\x18\x01 \x03(\x05\"N\n\nMovePlayed\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12 \n\x04move\x18\x02 \x01(\x0b\x32\x12.mag18_api.v1.Move\x12\x10\n\x08\x61lso_for\x18\x03 \x03(\x05\"8\n\x0cProposalMade\x12(\n\x08proposal\x18\x01 \x01(\x0b\x32\x16.mag18_api.v1.Proposal\"0\n\x10ProposalAnswered\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0e\n\x06\x61\x63\x63\x65pt\x18\x02 \x01(\x08\"8\n\x0eProposalClosed\x12&\n\x07outcome\x18\x01 \x01(\x0e\x32\x15.mag18_api.v1.Outcome\"5\n\x0bMovesUndone\x12\x12\n\nto_version\x18\x01 \x01(\x05\x12\x12\n\nmoves_kept\x18\x02 \x01(\x05\"/\n\x0cSeatConceded\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x11\n\tforfeited\x18\x02 \x01(\x08\" \n\nGamePaused\x12\x12\n\nby_referee\x18\x01 \x01(\x08\"\r\n\x0bGameResumed\"R\n\x08\x43lockSet\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\'\n\x04left\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x0f\n\x07running\x18\x03 \x01(\x08\"-\n\x0c\x43lockExpired\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0f\n\x07\x66lagged\x18\x02 \x01(\x08\"U\n\x0cHolidayTaken\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04\x64\x61ys\x18\x02 \x01(\x05\x12)\n\x05until\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp*\x90\x01\n\nGameStatus\x12\x1b\n\x17GAME_STATUS_UNSPECIFIED\x10\x00\x12\x17\n\x13GAME_STATUS_WAITING\x10\x01\x12\x17\n\x13GAME_STATUS_PLAYING\x10\x02\x12\x18\n\x14GAME_STATUS_FINISHED\x10\x03\x12\x19\n\x15GAME_STATUS_CANCELLED\x10\x04*\x8e\x01\n\x0cProposalKind\x12\x1d\n\x19PROPOSAL_KIND_UNSPECIFIED\x10\x00\x12\x17\n\x13PROPOSAL_KIND_TRAIN\x10\x01\x12\x16\n\x12PROPOSAL_KIND_UNDO\x10\x02\x12\x15\n\x11PROPOSAL_KIND_END\x10\x03\x12\x17\n\x13PROPOSAL_KIND_PAUSE\x10\x04*\x8e\x01\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x14\n\x10OUTCOME_ACCEPTED\x10\x01\x12\x14\n\x10OUTCOME_DECLINED\x10\x02\x12\x15\n\x11OUTCOME_WITHDRAWN\x10\x03\x12\x13\n\x0fOUTCOME_EXPIRED\x10\x04\x12\x12\n\x0eOUTCOME_LAPSED\x10\x05\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'mag18_api.v1.table_events_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_GAMESTATUS']._serialized_start=1551
-  _globals['_GAMESTATUS']._serialized_end=1695
-  _globals['_PROPOSALKIND']._serialized_start=1698
-  _globals['_PROPOSALKIND']._serialized_end=1840
-  _globals['_OUTCOME']._serialized_start=1843
-  _globals['_OUTCOME']._serialized_end=1985
+  _globals['_GAMESTATUS']._serialized_start=1589
+  _globals['_GAMESTATUS']._serialized_end=1733
+  _globals['_PROPOSALKIND']._serialized_start=1736
+  _globals['_PROPOSALKIND']._serialized_end=1878
+  _globals['_OUTCOME']._serialized_start=1881
+  _globals['_OUTCOME']._serialized_end=2023
   _globals['_PROPOSAL']._serialized_start=238
   _globals['_PROPOSAL']._serialized_end=399
   _globals['_GAMECREATED']._serialized_start=402
   _globals['_GAMECREATED']._serialized_end=649
   _globals['_REFEREENAMED']._serialized_start=651
   _globals['_REFEREENAMED']._serialized_end=685
-  _globals['_PLAYERINVITED']._serialized_start=687
-  _globals['_PLAYERINVITED']._serialized_end=736
-  _globals['_SEATTAKEN']._serialized_start=738
-  _globals['_SEATTAKEN']._serialized_end=815
-  _globals['_SEATEMPTIED']._serialized_start=817
-  _globals['_SEATEMPTIED']._serialized_end=882
-  _globals['_GAMECANCELLED']._serialized_start=884
-  _globals['_GAMECANCELLED']._serialized_end=899
-  _globals['_GAMESTARTED']._serialized_start=901
-  _globals['_GAMESTARTED']._serialized_end=931
-  _globals['_MOVEPLAYED']._serialized_start=933
-  _globals['_MOVEPLAYED']._serialized_end=1011
-  _globals['_PROPOSALMADE']._serialized_start=1013
-  _globals['_PROPOSALMADE']._serialized_end=1069
-  _globals['_PROPOSALANSWERED']._serialized_start=1071
-  _globals['_PROPOSALANSWERED']._serialized_end=1119
-  _globals['_PROPOSALCLOSED']._serialized_start=1121
-  _globals['_PROPOSALCLOSED']._serialized_end=1177
-  _globals['_MOVESUNDONE']._serialized_start=1179
-  _globals['_MOVESUNDONE']._serialized_end=1232
-  _globals['_SEATCONCEDED']._serialized_start=1234
-  _globals['_SEATCONCEDED']._serialized_end=1281
-  _globals['_GAMEPAUSED']._serialized_start=1283
-  _globals['_GAMEPAUSED']._serialized_end=1315
-  _globals['_GAMERESUMED']._serialized_start=1317
-  _globals['_GAMERESUMED']._serialized_end=1330
-  _globals['_CLOCKSET']._serialized_start=1332
-  _globals['_CLOCKSET']._serialized_end=1414
-  _globals['_CLOCKEXPIRED']._serialized_start=1416
-  _globals['_CLOCKEXPIRED']._serialized_end=1461
-  _globals['_HOLIDAYTAKEN']._serialized_start=1463
-  _globals['_HOLIDAYTAKEN']._serialized_end=1548
+  _globals['_REFEREEREMOVED']._serialized_start=687
+  _globals['_REFEREEREMOVED']._serialized_end=723
+  _globals['_PLAYERINVITED']._serialized_start=725
+  _globals['_PLAYERINVITED']._serialized_end=774
+  _globals['_SEATTAKEN']._serialized_start=776
+  _globals['_SEATTAKEN']._serialized_end=853
+  _globals['_SEATEMPTIED']._serialized_start=855
+  _globals['_SEATEMPTIED']._serialized_end=920
+  _globals['_GAMECANCELLED']._serialized_start=922
+  _globals['_GAMECANCELLED']._serialized_end=937
+  _globals['_GAMESTARTED']._serialized_start=939
+  _globals['_GAMESTARTED']._serialized_end=969
+  _globals['_MOVEPLAYED']._serialized_start=971
+  _globals['_MOVEPLAYED']._serialized_end=1049
+  _globals['_PROPOSALMADE']._serialized_start=1051
+  _globals['_PROPOSALMADE']._serialized_end=1107
+  _globals['_PROPOSALANSWERED']._serialized_start=1109
+  _globals['_PROPOSALANSWERED']._serialized_end=1157
+  _globals['_PROPOSALCLOSED']._serialized_start=1159
+  _globals['_PROPOSALCLOSED']._serialized_end=1215
+  _globals['_MOVESUNDONE']._serialized_start=1217
+  _globals['_MOVESUNDONE']._serialized_end=1270
+  _globals['_SEATCONCEDED']._serialized_start=1272
+  _globals['_SEATCONCEDED']._serialized_end=1319
+  _globals['_GAMEPAUSED']._serialized_start=1321
+  _globals['_GAMEPAUSED']._serialized_end=1353
+  _globals['_GAMERESUMED']._serialized_start=1355
+  _globals['_GAMERESUMED']._serialized_end=1368
+  _globals['_CLOCKSET']._serialized_start=1370
+  _globals['_CLOCKSET']._serialized_end=1452
+  _globals['_CLOCKEXPIRED']._serialized_start=1454
+  _globals['_CLOCKEXPIRED']._serialized_end=1499
+  _globals['_HOLIDAYTAKEN']._serialized_start=1501
+  _globals['_HOLIDAYTAKEN']._serialized_end=1586
 # @@protoc_insertion_point(module_scope)

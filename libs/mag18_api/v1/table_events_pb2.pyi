@@ -250,6 +250,28 @@ class RefereeNamed(_message.Message):
 Global___RefereeNamed: _TypeAlias = RefereeNamed  # noqa: Y015
 
 @_typing.final
+class RefereeRemoved(_message.Message):
+    """An account is no longer a referee of the game."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
+    account_id: _builtins.str
+    """The account."""
+    def __init__(
+        self,
+        *,
+        account_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RefereeRemoved: _TypeAlias = RefereeRemoved  # noqa: Y015
+
+@_typing.final
 class PlayerInvited(_message.Message):
     """A seat is kept for an account."""
 
