@@ -1,11 +1,10 @@
-"""The one-time codes with which players claim their entries. A log holds only their hashes."""
+"""The one-time codes with which players claim their entries. Only their hashes are kept, outside the log."""
 
 from base64 import b32encode
 from hashlib import sha256
 from textwrap import wrap
 
 CODE_BYTES = 10
-CODE_HASH_BYTES = 32
 
 
 def spell_code(secret: bytes) -> str:

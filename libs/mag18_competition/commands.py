@@ -19,7 +19,6 @@ class CreateTournament:
 
 @dataclass(frozen=True)
 class NewEntry:
-    code_hash: bytes
     rating: float | None = None
 
 
@@ -40,15 +39,14 @@ class RegisterEntrant:
 
 @dataclass(frozen=True)
 class ClaimEntry:
-    """Take up an entry with one's own account, which accepts all its seats."""
+    """Take up an entry with one's own account, which accepts all its seats. The service has checked its code."""
 
-    code_hash: bytes
+    entrant: int
 
 
 @dataclass(frozen=True)
 class ReissueEntryCode:
     entrant: int
-    code_hash: bytes
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,16 @@ from mag18_competition import entry, games, limits, mishaps, rounds
 from mag18_competition import events as e
 from mag18_competition import refusals as no
 from mag18_competition.evolution import fold
-from mag18_competition.roles import Actor, has_role, role_needed
+from mag18_competition.roles import check_role, role_needed
 from mag18_competition.state import Tournament
+from mag18_table.commands import Actor
 
-# Results arrive late and are corrected after the end. A claim then still gives the right to export.
+# Results arrive late, and referees correct them after the end. A claim then still gives the right to export.
 ALLOWED_AFTER_THE_END = (
     c.RecordTableResult
     | c.EnterTableScores
     | c.PenaliseEntrant
+    | c.SetTournamentReferees
     | c.ClaimEntry
     | c.ReissueEntryCode
     | c.FireTournamentDeadline
@@ -31,10 +33,8 @@ def decide(state: Tournament | None, command: c.Command, actor: Actor, now: date
     """
     if state is None and not isinstance(command, c.CreateTournament):
         raise Refused(no.NoSuchTournament())
-    role = role_needed(state, command, actor)
-    if not has_role(state, actor, role):
-        raise Refused(no.TournamentRoleNeeded(role))
-    account_id = actor.account_id or ""
+    account_id = actor.account_id
+    check_role(state, actor, role_needed(state, command, account_id))
     if state is None:
         assert isinstance(command, c.CreateTournament)
         return (_create(command, account_id),)

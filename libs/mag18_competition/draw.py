@@ -117,8 +117,7 @@ def _by_rating(state: Tournament, field: list[int]) -> list[int]:
 
 
 def _past_tables(state: Tournament) -> Tables:
-    tables = (table for round in state.rounds for table in round.tables)
-    return [list(table.entrants) for table in tables if table.status is not RoundTableStatus.DISSOLVED]
+    return [list(table.entrants) for table in state.tables if table.status is not RoundTableStatus.DISSOLVED]
 
 
 def _left_out(ranking: list[int], tables: Tables) -> tuple[int, ...]:

@@ -7,7 +7,6 @@ from mag18_competition import commands as c
 from mag18_competition import events as e
 from mag18_competition import limits
 from mag18_competition import refusals as no
-from mag18_competition.codes import CODE_HASH_BYTES
 from mag18_competition.state import Entrant, Tournament
 
 
@@ -16,16 +15,15 @@ def enter(state: Tournament, command: c.EnterPlayers) -> Iterator[e.Event]:
     limits.check_number("number of entries", len(command.entries), 1, limits.MAX_ENTRANTS)
     if state.rounds or command.reason:
         limits.check_reason(command.reason)
-    _check_new_codes(state, [entry.code_hash for entry in command.entries])
     for number, entry in enumerate(command.entries, len(state.entrants) + 1):
         _check_rating(entry.rating)
-        yield e.EntrantAdded(number, entry.rating, code_hash=entry.code_hash, reason=command.reason)
+        yield e.EntrantAdded(number, entry.rating, reason=command.reason)
 
 
 def register(state: Tournament, command: c.RegisterEntrant, account_id: str) -> Iterator[e.Event]:
     _check_not_entered(state, account_id)
     if state.rounds or not state.settings.open_registration:
-        raise Refused(no.RegistrationClosed())
+        raise Refused(no.EntriesClosed())
     _check_room(state, 1)
     _check_rating(command.rating)
     yield e.EntrantAdded(len(state.entrants) + 1, command.rating, account_id=account_id)
@@ -33,18 +31,14 @@ def register(state: Tournament, command: c.RegisterEntrant, account_id: str) -> 
 
 def claim(state: Tournament, command: c.ClaimEntry, account_id: str) -> Iterator[e.Event]:
     _check_not_entered(state, account_id)
-    entrant = next((entrant for entrant in state.entrants if entrant.code_hash == command.code_hash), None)
-    if entrant is None:
-        raise Refused(no.UnknownEntryCode())
-    yield e.EntryClaimed(entrant.number, account_id)
+    _check_unclaimed(state, command.entrant)
+    yield e.EntryClaimed(command.entrant, account_id)
 
 
 def reissue(state: Tournament, command: c.ReissueEntryCode) -> Iterator[e.Event]:
     """A claimed entry is its player's for good: not even the organiser can take it over."""
-    if state.entrant(command.entrant).account_id:
-        raise Refused(no.EntryAlreadyClaimed(command.entrant))
-    _check_new_codes(state, [command.code_hash])
-    yield e.EntryCodeReissued(command.entrant, command.code_hash)
+    _check_unclaimed(state, command.entrant)
+    yield e.EntryCodeReissued(command.entrant)
 
 
 def check_in(state: Tournament, command: c.CheckInEntrant) -> Iterator[e.Event]:
@@ -76,8 +70,6 @@ def _check_rating(rating: float | None) -> None:
     limits.check_number("rating", rating or 0, -limits.MAX_RATING, limits.MAX_RATING)
 
 
-def _check_new_codes(state: Tournament, hashes: list[bytes]) -> None:
-    for code_hash in hashes:
-        limits.check_number("size of a code's hash", len(code_hash), CODE_HASH_BYTES, CODE_HASH_BYTES)
-    in_use = [entrant.code_hash for entrant in state.entrants if entrant.code_hash]
-    limits.check_distinct("entry code", in_use + hashes)
+def _check_unclaimed(state: Tournament, number: int) -> None:
+    if state.entrant(number).account_id:
+        raise Refused(no.EntryAlreadyClaimed(number))

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum, auto
 
+from mag18_competition.commands import Command
 from mag18_competition.settings import TournamentSettings
+from mag18_table.commands import Role
 
 
 class TournamentStage(StrEnum):
@@ -28,7 +30,6 @@ class EntrantAdded:
 
     entrant: int
     rating: float | None
-    code_hash: bytes | None = None
     account_id: str | None = None
     reason: str = ""
 
@@ -42,7 +43,6 @@ class EntryClaimed:
 @dataclass(frozen=True)
 class EntryCodeReissued:
     entrant: int
-    code_hash: bytes
 
 
 @dataclass(frozen=True)
@@ -235,6 +235,7 @@ TableEvent = (
     | TableResultRecorded
     | TableScoresEntered
 )
+GameAct = TableSeatForfeited | TableSeatReassigned | TableTimeCalled | TournamentRefereesSet
 Event = (
     TournamentCreated
     | EntrantAdded
@@ -251,3 +252,12 @@ Event = (
     | TournamentFinished
     | TournamentAbandoned
 )
+
+
+@dataclass(frozen=True)
+class TournamentRecord:
+    """What one entry of the log holds."""
+
+    role: Role
+    command: Command
+    events: tuple[Event, ...]

@@ -29,8 +29,8 @@ def evolve(state: Tournament | None, event: e.Event) -> Tournament:
         changed = _evolve_round(state.rounds[event.round - 1], event)
         return replace(state, rounds=_put(state.rounds, event.round, changed))
     match event:
-        case e.EntrantAdded(number, rating, code_hash, account_id):
-            return replace(state, entrants=(*state.entrants, Entrant(number, rating, code_hash, account_id)))
+        case e.EntrantAdded(number, rating, account_id):
+            return replace(state, entrants=(*state.entrants, Entrant(number, rating, account_id)))
         case e.CheckInOpened():
             return replace(state, check_in=CheckIn(event.closes_at))
         case e.EntrantCheckedIn(number):
@@ -44,7 +44,8 @@ def evolve(state: Tournament | None, event: e.Event) -> Tournament:
         case e.RoundPostponed():
             return replace(state, check_in=None)
         case e.TournamentRefereesSet():
-            return replace(state, referees=event.referees)
+            told = (replace(each, tables=tuple(_told(table, event) for table in each.tables)) for each in state.rounds)
+            return replace(state, referees=event.referees, rounds=tuple(told))
         case e.TournamentFinished():
             return replace(state, status=TournamentStatus.FINISHED, check_in=None)
         case e.TournamentAbandoned():
@@ -63,9 +64,9 @@ def fold(state: Tournament | None, events: Iterable[e.Event]) -> Tournament:
 def _evolve_entrant(entrant: Entrant, event: e.EntrantEvent) -> Entrant:
     match event:
         case e.EntryClaimed():
-            return replace(entrant, account_id=event.account_id, code_hash=None)
+            return replace(entrant, account_id=event.account_id)
         case e.EntryCodeReissued():
-            return replace(entrant, code_hash=event.code_hash)
+            return entrant
         case e.EntrantWithdrew():
             return replace(entrant, withdrawn=True)
         case e.EntrantReinstated():
@@ -92,13 +93,15 @@ def _evolve_round(round: Round, event: e.TableEvent | e.RoundDeadlineSet | e.Rou
             byes, alternates = _without(round.byes, substitute), _without(round.alternates, substitute)
             round = replace(round, byes=byes, alternates=alternates)
     table = _evolve_table(round.tables[event.table - 1], event)
+    if isinstance(event, e.GameAct):
+        table = _told(table, event)
     return replace(round, tables=_put(round.tables, event.table, table))
 
 
 def _evolve_table(table: RoundTable, event: e.TableEvent) -> RoundTable:
     match event:
         case e.TableGameRequested():
-            return replace(table, status=RoundTableStatus.PLAYING, has_game=True)
+            return replace(table, status=RoundTableStatus.PLAYING, requested=event)
         case e.TableSeatVacated():
             return replace(table, entrants=_without(table.entrants, event.entrant))
         case e.TableSeatForfeited():
@@ -113,6 +116,10 @@ def _evolve_table(table: RoundTable, event: e.TableEvent) -> RoundTable:
             return replace(table, status=RoundTableStatus.SCORED, played=event)
         case e.TableScoresEntered():
             return replace(table, status=RoundTableStatus.SCORED, typed=event, byes=())
+
+
+def _told(table: RoundTable, act: e.GameAct) -> RoundTable:
+    return replace(table, acts=(*table.acts, act)) if table.has_game else table
 
 
 def _put(items: tuple[T, ...], number: int, item: T) -> tuple[T, ...]:

@@ -6,8 +6,9 @@ from datetime import timedelta
 from mag18.refusal import Refused
 from mag18.setup import check_options
 from mag18.words import Option
-from mag18_competition.refusals import ListedTwice, NumberOutOfBounds, TextOutOfBounds
+from mag18_competition.refusals import ListedTwice, TextOutOfBounds
 from mag18_competition.settings import TournamentSettings
+from mag18_table.refusals import OutOfRange
 from mag18_table.settings import check_clock
 
 MIN_TABLE, MAX_TABLE = 2, 6
@@ -25,7 +26,7 @@ MAX_WAIT = timedelta(days=366)
 
 def check_number(what: str, value: float, least: float, most: float) -> None:
     if not least <= value <= most:
-        raise Refused(NumberOutOfBounds(what, least, most))
+        raise Refused(OutOfRange(what, least, most))
 
 
 def check_text(what: str, text: str, most: int) -> None:

@@ -22,7 +22,7 @@ def plan_rounds(settings: TournamentSettings, seed: int, ratings: Sequence[float
     limits.check_number("seed", seed, 0, limits.MAX_SEED)
     if len(ratings) > limits.MAX_ENTRANTS:
         raise Refused(TournamentFull(limits.MAX_ENTRANTS))
-    entrants = tuple(Entrant(number, rating, None, None) for number, rating in enumerate(ratings, 1))
+    entrants = tuple(Entrant(number, rating, None) for number, rating in enumerate(ratings, 1))
     state = Tournament(settings, seed, RULES_VERSION, organiser="", referees=(), entrants=entrants)
     field = [entrant.number for entrant in entrants]
     for _ in range(settings.rounds if settings.format is TournamentFormat.HEATS else 1):

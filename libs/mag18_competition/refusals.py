@@ -4,15 +4,6 @@ from mag18.refusal import Kind, Refusal, refusal
 
 
 @refusal(Kind.INVALID_ARGUMENT)
-class NumberOutOfBounds(Refusal):
-    """The {what} must be from {least} to {most}."""
-
-    what: str
-    least: float
-    most: float
-
-
-@refusal(Kind.INVALID_ARGUMENT)
 class TextOutOfBounds(Refusal):
     """The {what} must have 1 to {most} characters."""
 
@@ -70,6 +61,11 @@ class TournamentRoleNeeded(Refusal):
     role: str
 
 
+@refusal(Kind.PERMISSION_DENIED)
+class NotEntered(Refusal):
+    """You are not an entrant of this tournament."""
+
+
 @refusal(Kind.NOT_FOUND)
 class NoSuchTournament(Refusal):
     """There is no such tournament."""
@@ -125,8 +121,8 @@ class TournamentOver(Refusal):
 
 
 @refusal()
-class RegistrationClosed(Refusal):
-    """Registration is closed. The organiser can still enter you."""
+class EntriesClosed(Refusal):
+    """This tournament is not open for registration. The organiser can still enter you."""
 
 
 @refusal()

@@ -1,21 +1,14 @@
 """Who may do what."""
 
-from dataclasses import dataclass
 from enum import StrEnum, auto
 
+from mag18.refusal import Refused
 from mag18_competition import commands as c
+from mag18_competition.refusals import TournamentRoleNeeded
 from mag18_competition.state import Tournament
+from mag18_table.commands import Actor, Role
 
-
-@dataclass(frozen=True)
-class Actor:
-    """Whoever sends a command: an account, or else the backend itself."""
-
-    account_id: str | None
-    is_admin: bool = False
-
-
-BACKEND = Actor(None)
+BACKEND = Actor(Role.TOURNAMENT)
 
 
 class TournamentRole(StrEnum):
@@ -26,14 +19,14 @@ class TournamentRole(StrEnum):
     BACKEND = auto()
 
 
-def role_needed(state: Tournament | None, command: c.Command, actor: Actor) -> TournamentRole:
-    """The role in which `actor` would be sending `command`."""
+def role_needed(state: Tournament | None, command: c.Command, account_id: str) -> TournamentRole:
+    """The role in which an account would be sending `command`."""
     match command:
         case c.RecordTableResult() | c.FireTournamentDeadline():
             return TournamentRole.BACKEND
         case c.CreateTournament() | c.RegisterEntrant() | c.ClaimEntry():
             return TournamentRole.PLAYER
-        case c.CheckInEntrant(number) | c.WithdrawEntrant(number) if _entrant_number(state, actor) == number:
+        case c.CheckInEntrant(number) | c.WithdrawEntrant(number) if _entrant_number(state, account_id) == number:
             return TournamentRole.PLAYER
         case (
             c.EnterPlayers()
@@ -46,27 +39,41 @@ def role_needed(state: Tournament | None, command: c.Command, actor: Actor) -> T
     return TournamentRole.REFEREE
 
 
-def has_role(state: Tournament | None, actor: Actor, role: TournamentRole) -> bool:
+def check_role(state: Tournament | None, actor: Actor, role: TournamentRole) -> None:
     """The organiser is a referee too, and an admin is both."""
-    if actor.account_id is None or role is TournamentRole.BACKEND:
-        return actor.account_id is None and role is TournamentRole.BACKEND
-    if role is TournamentRole.PLAYER or actor.is_admin:
-        return True
-    if state is None:
-        return False
-    return actor.account_id in (state.game_referees if role is TournamentRole.REFEREE else [state.organiser])
+    if role is TournamentRole.BACKEND:
+        allowed = actor == BACKEND
+    else:
+        allowed = bool(actor.account_id) and (actor.role is Role.ADMIN or _holds(state, actor.account_id, role))
+    if not allowed:
+        raise Refused(TournamentRoleNeeded(role))
 
 
-def may_export(state: Tournament, actor: Actor) -> bool:
-    """Entrants and referees may take the log away to audit it."""
-    return has_role(state, actor, TournamentRole.REFEREE) or _entrant_number(state, actor) is not None
+def actor_for(state: Tournament | None, role: TournamentRole, account_id: str, is_admin: bool = False) -> Actor:
+    """How the log names an account that acts in a role, or else raise `Refused`. An admin is one only if need be."""
+    if is_admin and not _holds(state, account_id, role):
+        actor = Actor(Role.ADMIN, account_id)
+    else:
+        actor = Actor(Role.PLAYER if role is TournamentRole.PLAYER else Role.REFEREE, account_id)
+    check_role(state, actor, role)
+    return actor
 
 
-def may_follow(state: Tournament, actor: Actor) -> bool:
-    """Whether `actor` may see the standings and tables."""
-    return not state.settings.game.private or may_export(state, actor)
+def is_member(state: Tournament, account_id: str) -> bool:
+    """Entrants and referees may take the log away to audit it, and may see a private tournament."""
+    return account_id in state.game_referees or state.entrant_of(account_id) is not None
 
 
-def _entrant_number(state: Tournament | None, actor: Actor) -> int | None:
-    entrant = state.entrant_of(actor.account_id) if state and actor.account_id else None
+def may_follow(state: Tournament, account_id: str, is_admin: bool = False) -> bool:
+    return not state.settings.game.private or is_admin or is_member(state, account_id)
+
+
+def _holds(state: Tournament | None, account_id: str, role: TournamentRole) -> bool:
+    if role is TournamentRole.PLAYER or state is None:
+        return role is TournamentRole.PLAYER
+    return account_id in (state.game_referees if role is TournamentRole.REFEREE else [state.organiser])
+
+
+def _entrant_number(state: Tournament | None, account_id: str) -> int | None:
+    entrant = state.entrant_of(account_id) if state else None
     return entrant.number if entrant else None

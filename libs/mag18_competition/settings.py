@@ -1,6 +1,6 @@
 """What the organiser chooses once, when creating a tournament."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum, auto
 
@@ -45,7 +45,7 @@ class PlacePoints:
 class TournamentSettings:
     title: str = "18Mag tournament"
     open_registration: bool = False
-    game: TableSettings = field(default_factory=TableSettings)
+    game: TableSettings = TableSettings()
     """For every game. If the games are private, so is the tournament."""
 
     format: TournamentFormat = TournamentFormat.SWISS

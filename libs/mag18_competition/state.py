@@ -5,7 +5,14 @@ from datetime import datetime
 from enum import StrEnum, auto
 
 from mag18.refusal import Refused
-from mag18_competition.events import RoundSeated, TableResultRecorded, TableScoresEntered, TournamentStage
+from mag18_competition.events import (
+    GameAct,
+    RoundSeated,
+    TableGameRequested,
+    TableResultRecorded,
+    TableScoresEntered,
+    TournamentStage,
+)
 from mag18_competition.refusals import NoSuchEntrant, NoSuchRoundTable
 from mag18_competition.settings import TournamentSettings
 
@@ -30,7 +37,6 @@ class RoundTableStatus(StrEnum):
 class Entrant:
     number: int
     rating: float | None
-    code_hash: bytes | None
     account_id: str | None
     withdrawn: bool = False
     penalty: float = 0
@@ -44,13 +50,19 @@ class RoundTable:
     entrants: tuple[int, ...]
     """In seat order."""
     status: RoundTableStatus = RoundTableStatus.WAITING
-    has_game: bool = False
+    requested: TableGameRequested | None = None
+    acts: tuple[GameAct, ...] = ()
+    """What the game has been told since it was requested."""
     forfeited_seats: tuple[int, ...] = ()
     """Those that the game was told to forfeit. Only the result's own list counts for points."""
     byes: tuple[int, ...] = ()
     """Of a dissolved table."""
     played: TableResultRecorded | None = None
     typed: TableScoresEntered | None = None
+
+    @property
+    def has_game(self) -> bool:
+        return self.requested is not None
 
     @property
     def result(self) -> TableResultRecorded | TableScoresEntered | None:
@@ -105,6 +117,10 @@ class Tournament:
     def game_referees(self) -> tuple[str, ...]:
         """The accounts that have a referee's powers, here and in the tournament's games."""
         return tuple(dict.fromkeys((self.organiser, *self.referees)))
+
+    @property
+    def tables(self) -> list[RoundTable]:
+        return [table for round in self.rounds for table in round.tables]
 
     @property
     def unsettled_tables(self) -> list[RoundTable]:

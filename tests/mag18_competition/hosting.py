@@ -7,22 +7,19 @@ from itertools import combinations
 import pytest
 
 from mag18.refusal import Refused
-from mag18_competition import BACKEND, Actor, TournamentSettings, decide, fold
+from mag18_competition import BACKEND, TournamentSettings, decide, fold
 from mag18_competition import commands as c
-from mag18_competition.codes import hash_code
 from mag18_competition.standings import standings
+from mag18_competition.view import view_of
+from mag18_table.commands import Actor, Role
 
 START = datetime(2030, 1, 1, tzinfo=UTC)
-ORGANISER, REFEREE, STRANGER = Actor("organiser"), Actor("referee"), Actor("stranger")
-ADMIN = Actor("admin", is_admin=True)
+ORGANISER, REFEREE = Actor(Role.REFEREE, "organiser"), Actor(Role.REFEREE, "referee")
+STRANGER, ADMIN = Actor(Role.PLAYER, "stranger"), Actor(Role.ADMIN, "admin")
 
 
 def player(number):
-    return Actor(f"account-{number}")
-
-
-def code(number):
-    return hash_code(f"code{number:x}".replace("1", "x").replace("8", "y").replace("0", "z"))
+    return Actor(Role.PLAYER, f"account-{number}")
 
 
 def meetings(tables):
@@ -34,7 +31,7 @@ class Host:
         self.state, self.now, self.log = None, START, []
         self.do(c.CreateTournament(TournamentSettings(**settings), seed, ("referee",)))
         ratings = ratings or [None] * players
-        self.do(c.EnterPlayers(tuple(c.NewEntry(code(n), rating) for n, rating in enumerate(ratings, 1))))
+        self.do(c.EnterPlayers(tuple(map(c.NewEntry, ratings))))
         for number in range(1, players + 1):
             if number not in unclaimed:
                 self.claim(number)
@@ -51,7 +48,7 @@ class Host:
         return raised.value.refusal
 
     def claim(self, number):
-        return self.do(c.ClaimEntry(code(number)), player(number))
+        return self.do(c.ClaimEntry(number), player(number))
 
     def start(self):
         self.do(c.AdvanceTournament())
@@ -85,6 +82,9 @@ class Host:
     @property
     def ranking(self):
         return [standing.entrant for standing in standings(self.state)]
+
+    def view(self, names=None):
+        return view_of("cup", len(self.log), self.state, names or {})
 
     def standing(self, entrant):
         return next(standing for standing in standings(self.state) if standing.entrant == entrant)

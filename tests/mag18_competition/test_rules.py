@@ -10,11 +10,11 @@ from mag18_competition import commands as c
 from mag18_competition import events as e
 from mag18_competition import refusals as no
 from mag18_competition.codes import hash_code, spell_code
-from mag18_competition.roles import may_export, may_follow
+from mag18_competition.roles import is_member, may_follow
 from mag18_competition.settings import OverduePolicy, PlacePoints, TournamentFormat
 from mag18_competition.state import TournamentStatus
 from mag18_table.settings import LiveClock, TableSettings
-from tests.mag18_competition.hosting import ADMIN, ORGANISER, REFEREE, START, STRANGER, Host, code, player
+from tests.mag18_competition.hosting import ADMIN, ORGANISER, REFEREE, START, STRANGER, Host, player
 
 DAY = timedelta(days=1)
 HEATS = TournamentFormat.HEATS
@@ -24,7 +24,7 @@ ACCOUNTS = {*REFEREES, STRANGER, player(1), player(2)}
 ALLOWED = {
     c.CreateTournament(TournamentSettings(), 1): ACCOUNTS,
     c.RegisterEntrant(): ACCOUNTS,
-    c.ClaimEntry(code(1)): ACCOUNTS,
+    c.ClaimEntry(1): ACCOUNTS,
     c.CheckInEntrant(1): {*REFEREES, player(1)},
     c.WithdrawEntrant(1, "Why"): {*REFEREES, player(1)},
     c.ReinstateEntrant(1, "Why"): REFEREES,
@@ -35,7 +35,7 @@ ALLOWED = {
     c.CallTableTime(1, "Why"): REFEREES,
     c.EnterTableScores(1, 1, (1, 2), "Why"): REFEREES,
     c.EnterPlayers((), "Why"): ORGANISERS,
-    c.ReissueEntryCode(1, code(9)): ORGANISERS,
+    c.ReissueEntryCode(1): ORGANISERS,
     c.AdvanceTournament(): ORGANISERS,
     c.SetTournamentReferees((), "Why"): ORGANISERS,
     c.AbandonTournament("Why"): ORGANISERS,
@@ -62,9 +62,9 @@ def test_each_command_is_for_its_roles_only(kind):
 
 def test_only_those_who_take_part_export_or_follow_a_private_tournament():
     public, private = Host(2).state, Host(2, game=TableSettings(private=True)).state
-    assert may_follow(public, STRANGER)
-    assert {a for a in ACCOUNTS if may_follow(private, a)} == ACCOUNTS - {STRANGER}
-    assert {a for a in ACCOUNTS if may_export(public, a)} == ACCOUNTS - {STRANGER}
+    assert may_follow(public, "stranger")
+    assert {a for a in ACCOUNTS if may_follow(private, a.account_id, a == ADMIN)} == ACCOUNTS - {STRANGER}
+    assert {a for a in ACCOUNTS if is_member(public, a.account_id)} == ACCOUNTS - {STRANGER, ADMIN}
 
 
 @pytest.mark.parametrize(
@@ -85,25 +85,27 @@ def test_bad_settings_are_refused(settings, says):
         Host(4, **settings)
 
 
-def test_a_code_works_once_however_it_is_typed_and_a_reissue_ends_the_old_one():
-    host, new = Host(3, unclaimed={1, 2}), spell_code(b"0123456789")
-    host.do(c.ReissueEntryCode(1, hash_code(new)))
-    assert host.refusal(c.ClaimEntry(code(1)), player(1)) == no.UnknownEntryCode()
-    assert host.refusal(c.ClaimEntry(code(2)), player(3)) == no.AlreadyEntered(3)
-    host.do(c.ClaimEntry(hash_code(" gayt emzu gu3d00bz\n")), player(1))
-    assert host.refusal(c.ClaimEntry(hash_code(new)), STRANGER) == no.UnknownEntryCode()
-    assert host.refusal(c.ReissueEntryCode(1, code(9))) == no.EntryAlreadyClaimed(1)
+def test_a_code_is_the_same_however_it_is_typed():
+    assert hash_code(" gayt emzu gu3d00bz\n") == hash_code(spell_code(b"0123456789")) != hash_code("GAYT")
+
+
+def test_an_account_claims_one_entry_and_keeps_it_for_good():
+    host = Host(3, unclaimed={1, 2})
+    assert host.refusal(c.ClaimEntry(2), player(3)) == no.AlreadyEntered(3)
+    host.claim(1)
+    assert host.refusal(c.ClaimEntry(1), STRANGER) == no.EntryAlreadyClaimed(1)
+    assert host.refusal(c.ReissueEntryCode(1)) == no.EntryAlreadyClaimed(1)
 
 
 def test_players_register_until_the_first_round_if_registration_is_open():
-    assert Host(2).refusal(c.RegisterEntrant(), STRANGER) == no.RegistrationClosed()
+    assert Host(2).refusal(c.RegisterEntrant(), STRANGER) == no.EntriesClosed()
     host = Host(2, open_registration=True)
     assert host.do(c.RegisterEntrant(1500), STRANGER) == (e.EntrantAdded(3, 1500, account_id="stranger"),)
-    assert host.start().refusal(c.RegisterEntrant(), player(9)) == no.RegistrationClosed()
+    assert host.start().refusal(c.RegisterEntrant(), player(9)) == no.EntriesClosed()
 
 
 def test_a_late_entry_needs_a_reason_and_plays_from_the_next_round():
-    host, entries = Host(3).start(), (c.NewEntry(code(4)),)
+    host, entries = Host(3).start(), (c.NewEntry(),)
     assert host.refusal(c.EnterPlayers(entries)) == no.TextOutOfBounds("reason", 500)
     host.do(c.EnterPlayers(entries, "Late train"))
     host.play_round()
@@ -185,7 +187,7 @@ def test_a_round_with_too_few_players_is_postponed_until_the_organiser_mends_it(
 def test_a_substitute_takes_over_the_seat_and_its_points():
     host = Host(4).start()
     seat = host.tables[0].entrants.index(1) + 1
-    host.do(c.EnterPlayers((c.NewEntry(code(5)),), "Reserve"))
+    host.do(c.EnterPlayers((c.NewEntry(),), "Reserve"))
     assert host.refusal(c.SubstituteEntrant(1, "Ill")) == no.NoAlternateLeft()
     assert host.refusal(c.SubstituteEntrant(1, "Ill", 2)) == no.SubstituteIsSeated(2)
     assert host.refusal(c.SubstituteEntrant(1, "Ill", 5)) == no.EntryUnclaimed(5)

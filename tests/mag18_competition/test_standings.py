@@ -67,11 +67,12 @@ def test_sheets_show_standings_tables_and_codes():
     host = Host(2, rounds=1, tie_breaks=(TieBreak.OPPONENTS_POINTS,)).start()
     first, second = host.tables[0].entrants
     host.do(c.EnterTableScores(1, 1, (900, 800), "Cardboard"))
-    header, rows = standings_sheet(host.state, {first: "Ann"})
+    header, rows = standings_sheet(host.view({first: "Ann"}))
     assert header[:6] == ["Rank", "Entrant", "Name", "Points", "Opponents points", "Behind on"]
     assert rows == [
         [1, first, "Ann", 6, 0, "", 1, 0, 0, 1, "no"],
         [2, second, f"Entrant {second}", 0, 6, "points", 1, 0, 0, 1, "no"],
     ]
-    assert tables_sheet(host.state, {first: "Ann"})[1][0] == [1, "qualifying", 1, 1, "Ann", "scored", 900, 1, 6, "no"]
-    assert codes_sheet([(1, Player("Ann", "a@example.org"), "CODE")])[1] == [[1, "Ann", "a@example.org", "CODE"]]
+    seat = tables_sheet(host.view({first: "Ann"}))[1][0]
+    assert seat == [1, "qualifying", 1, 1, first, "Ann", "scored", 900, 1, 6, "no", "cup-1-1"]
+    assert codes_sheet("cup", [(1, Player("Ann", "a@b.org"), "CODE")])[1] == [[1, "Ann", "a@b.org", "cup", "CODE"]]

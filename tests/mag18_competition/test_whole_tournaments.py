@@ -14,7 +14,7 @@ from mag18_competition.settings import OverduePolicy, TournamentFormat, Tourname
 from mag18_competition.sheets import standings_sheet, tables_sheet
 from mag18_competition.standings import standings
 from mag18_competition.state import RoundTableStatus, TournamentStatus
-from tests.mag18_competition.hosting import Host, code, meetings
+from tests.mag18_competition.hosting import Host, meetings
 
 
 def random_host(random):
@@ -41,7 +41,7 @@ def mishap(host, random):
     one, other = random.randint(1, entrants), random.randint(1, entrants)
     acts = [
         lambda: host.claim(one),
-        lambda: host.do(c.EnterPlayers((c.NewEntry(code(entrants + 1)),), "Late")),
+        lambda: host.do(c.EnterPlayers((c.NewEntry(),), "Late")),
         lambda: host.do(c.WithdrawEntrant(one, "Ill")),
         lambda: host.do(c.ReinstateEntrant(one, "Well")),
         lambda: host.do(c.RecordNoShow(one, "Away")),
@@ -72,7 +72,7 @@ def make_progress(host, random):
         return
     active = [entrant.number for entrant in state.entrants if not entrant.withdrawn]
     if len(active) < 2:
-        host.do(c.EnterPlayers((c.NewEntry(code(len(state.entrants) + 1)),), "To make up the numbers"))
+        host.do(c.EnterPlayers((c.NewEntry(),), "To make up the numbers"))
         return
     for number in random.sample(active, max(2, len(active) - 2)) if state.check_in else ():
         host.do(c.CheckInEntrant(number))
@@ -106,7 +106,7 @@ def test_a_tournament_with_mishaps_ends_and_can_be_judged_again(seed):
     games = [(event.round, event.table) for event in host.events(e.TableGameRequested)]
     assert len(games) == len(set(games))
     assert sorted(host.ranking) == [entrant.number for entrant in host.state.entrants]
-    for header, rows in (standings_sheet(host.state, {}), tables_sheet(host.state, {})):
+    for header, rows in (standings_sheet(host.view()), tables_sheet(host.view())):
         assert {len(row) for row in rows} == {len(header)}
     assert fold(None, host.events()) == host.state
     state = None

@@ -1,0 +1,114 @@
+"""A tournament's events as sentences."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from itertools import groupby
+from typing import assert_never
+
+from mag18_competition import events as e
+from mag18_competition.view import name_of
+from mag18_table.names import Names
+
+MOST_ALIKE = 3
+"""A longer run of events of one kind is told as its first and a count."""
+
+
+def entrants_in(events: Sequence[e.Event]) -> set[int]:
+    """Those whose names `narrate` may need."""
+    return {getattr(event, field, 0) for event in events for field in ("entrant", "substitute")} - {0}
+
+
+def accounts_in(events: Sequence[e.Event]) -> set[str]:
+    """Those whose handles `narrate` may need."""
+    claims = {event.account_id for event in events if isinstance(event, e.EntryClaimed)}
+    return claims.union(*(event.referees for event in events if isinstance(event, e.TournamentRefereesSet)))
+
+
+def narrate(events: Sequence[e.Event], names: Mapping[int, str], handles: Mapping[str, str]) -> Iterator[str]:
+    for _, run in groupby(events, type):
+        alike = list(run)
+        told = alike if len(alike) <= MOST_ALIKE else alike[:1]
+        rest = f", and {len(alike) - 1} more likewise" if len(told) < len(alike) else ""
+        for event in told:
+            reason = getattr(event, "reason", "")
+            yield _tell(event, names, Names(handles)) + rest + (f": {reason}" if reason else ".")
+
+
+def moment(time: datetime) -> str:
+    return f"{time:%Y-%m-%d %H:%M:%S} UTC"
+
+
+def _tell(event: e.Event, names: Mapping[int, str], accounts: Names) -> str:
+    who = name_of(names, getattr(event, "entrant", 0))
+    if isinstance(event, e.TableEvent):
+        return f"Round {event.round}, table {event.table}, {_tell_table(event, who, names)}"
+    match event:
+        case e.TournamentCreated():
+            return f"{event.settings.title} is created, with the seed {event.seed}"
+        case e.EntrantAdded():
+            return f"{who} {'registers' if event.account_id else 'is entered'} as entrant {event.entrant}"
+        case e.EntryClaimed():
+            return f"The entry of {who} is claimed by {accounts.of_account(event.account_id)}"
+        case e.EntryCodeReissued():
+            return f"{who} gets a new code"
+        case e.EntrantWithdrew():
+            return f"{who} withdraws"
+        case e.EntrantReinstated():
+            return f"{who} is reinstated"
+        case e.EntrantPenalised():
+            return f"{who} {'gets back' if event.points < 0 else 'loses'} {_count(abs(event.points), 'point')}"
+        case e.CheckInOpened():
+            return f"Check-in for round {event.round} is open until {moment(event.closes_at)}"
+        case e.EntrantCheckedIn():
+            return f"{who} checks in"
+        case e.NoShowRecorded():
+            return f"{who} misses round {event.round}"
+        case e.RoundSeated():
+            stage = {e.TournamentStage.SEMI_FINAL: ", the semi-finals,", e.TournamentStage.FINAL: ", the final,"}
+            until = f", until {moment(event.deadline)}" if event.deadline else ""
+            return f"Round {event.round}{stage.get(event.stage, '')} is seated at {_count(len(event.tables), 'table')}{until}"
+        case e.RoundPostponed():
+            return f"Round {event.round} cannot be seated, and waits for the organiser"
+        case e.RoundDeadlineSet():
+            return f"Round {event.round} now ends at {moment(event.deadline)}"
+        case e.RoundDeadlinePassed():
+            return (
+                f"Round {event.round} runs out of time with {_count(len(event.unfinished_tables), 'table')} unfinished"
+            )
+        case e.TournamentRefereesSet():
+            return f"The named referees are now {', '.join(map(accounts.of_account, event.referees)) or 'none'}"
+        case e.TournamentFinished():
+            return "The tournament is finished"
+        case e.TournamentAbandoned():
+            return "The tournament is abandoned"
+    assert_never(event)
+
+
+def _tell_table(event: e.TableEvent, who: str, names: Mapping[int, str]) -> str:
+    match event:
+        case e.TableGameRequested():
+            return "begins"
+        case e.TableSeatVacated():
+            return f"goes on without {who}"
+        case e.TableSeatForfeited():
+            return f"is forfeited by {who}"
+        case e.TableSeatReassigned():
+            return f"has {name_of(names, event.substitute)} in place of {who}"
+        case e.TableTimeCalled():
+            return "is ended as it stands"
+        case e.TableDissolved():
+            return "is dissolved"
+        case e.TableResultRecorded():
+            return f"ends {_scores(event)}"
+        case e.TableScoresEntered():
+            return f"gets the unverified scores {_scores(event)}"
+
+
+def _scores(event: e.TableResultRecorded | e.TableScoresEntered) -> str:
+    return ", ".join(
+        "forfeit" if seat in event.forfeited_seats else str(score) for seat, score in enumerate(event.scores, 1)
+    )
+
+
+def _count(number: float, thing: str) -> str:
+    return f"{number:g} {thing}{'s' * (number != 1)}"
