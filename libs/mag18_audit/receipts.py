@@ -63,4 +63,4 @@ def receipt_fault(receipt: Receipt, entries: Sequence[Entry[bytes]], keys: Mappi
         return "the host gave a receipt for it, so either this file is older than that or the log was cut back"
     if entry.hash != receipt.hash:
         return "the host gave a receipt for a different entry, so history was replaced here or earlier"
-    return "the host gave a receipt with another key, so the log was signed again"
+    return None

@@ -26,7 +26,7 @@ class Exports:
 
     async def game(self, game_id: str, format: Format) -> ExportedFile:
         """The game for 18xx.games, its signed log for `mag18 audit verify`, or its ledger as CSV."""
-        request = pb.ExportGameRequest(game_id=game_id, format=f"EXPORT_FORMAT_{format.upper()}")
+        request = pb.ExportGameRequest(game_id=game_id, format=pb.ExportFormat.Value(f"EXPORT_FORMAT_{format.upper()}"))
         data, first = bytearray(), pb.ExportGameResponse()
         async for answer in self._watch(request, pb.ExportGameResponse):
             data[answer.chunk.offset :] = answer.chunk.data  # A stream that broke starts again from 0.

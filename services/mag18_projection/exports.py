@@ -1,18 +1,18 @@
 """ExportService: games as files and figures, made from their logs when asked for."""
 
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from datetime import UTC, datetime
 
 from mag18.refusal import Refused
 from mag18.site import write_export
-from mag18.words import of_seat
+from mag18.words import Seat, of_seat
 from mag18_api.convert import MalformedField, to_proto
 from mag18_api.v1 import export_service_pb2 as pb
 from mag18_api.v1.audit_pb2 import AuditedLog
 from mag18_audit.file import write_audit_file
-from mag18_runtime.account import ERASED_HANDLE
+from mag18_projection.naming import Naming
 from mag18_runtime.callers import Caller, Scope, needs, open_to_anyone
-from mag18_runtime.games import GameLogs, imported_names
+from mag18_runtime.games import GameLogs
 from mag18_runtime.paging import page_size, page_token, position_in
 from mag18_runtime.refusals import BadPageToken
 from mag18_runtime.runtime import Runtime
@@ -24,7 +24,7 @@ from mag18_store.logs import Logs, publish_key, published_keys
 from mag18_store.signing import PublicKey
 from mag18_table.events import GameRecord
 from mag18_table.ledger import Posting, ledger, ledger_csv, series
-from mag18_table.names import Names, accounts_in
+from mag18_table.names import accounts_in
 from mag18_table.table import Table
 
 CHUNK_BYTES = 2**20
@@ -38,8 +38,8 @@ def serve_exports(runtime: Runtime, games: GameLogs) -> None:
 
 class Exports:
     def __init__(self, runtime: Runtime, games: GameLogs) -> None:
-        self._store, self._directory, self._signer = runtime.store, runtime.directory, runtime.signer
-        self._games, self._workers = games, Workers()
+        self._store, self._signer = runtime.store, runtime.signer
+        self._games, self._naming, self._workers = games, Naming(runtime.store, runtime.directory), Workers()
 
     @needs(Scope.READ)
     async def ExportGame(self, request: pb.ExportGameRequest, caller: Caller) -> AsyncIterator[pb.ExportGameResponse]:
@@ -49,9 +49,9 @@ class Exports:
             case pb.EXPORT_FORMAT_18XX:
                 data = await self._site_file(table, response)
             case pb.EXPORT_FORMAT_AUDIT:
-                data = await self._audit_file(table.game_id, response)
+                data = await self._audit_file(table, response)
             case pb.EXPORT_FORMAT_LEDGER:
-                data = ledger_csv(await self._ledger(table), (await self._names(table)).of_seats(table))
+                data = ledger_csv(await self._ledger(table), await self._seat_names(table))
             case _:
                 raise Refused(MalformedField("ExportGameRequest.format", "one of 18xx, audit, ledger"))
         for chunk in _chunks(data):
@@ -104,7 +104,7 @@ class Exports:
             yield pb.ExportLogResponse(chunk=chunk)
 
     async def _site_file(self, table: Table, response: pb.ExportGameResponse) -> bytes:
-        game, names = table.started_game(), (await self._names(table)).of_seats(table)
+        game, names = table.started_game(), await self._seat_names(table)
         seated = [names.get(chair.seat, of_seat(chair.seat)) for chair in table.chairs]
         export = await self._workers.run(write_export, game, seated)
         response.notes.extend(export.notes)
@@ -112,12 +112,14 @@ class Exports:
             response.problems.add(action_id=problem.action_id, code=problem.refusal.code, sentence=str(problem))
         return export.data
 
-    async def _audit_file(self, game_id: str, response: pb.ExportGameResponse) -> bytes:
-        log = await self._audited(self._games.logs, game_id)
-        log.imported_names.extend(await imported_names(self._store, game_id))
+    async def _audit_file(self, table: Table, response: pb.ExportGameResponse) -> bytes:
+        log = await self._audited(self._games.logs, table.game_id)
         response.version = log.statement.version
-        entries = [unseal(game_id, stored, self._games.model.decode) for stored in log.entries]
-        return write_audit_file([log], await self._keys(), await self._handles(_accounts(entries)))
+        accounts = _accounts([unseal(log.log_id, stored, self._games.model.decode) for stored in log.entries])
+        names = await self._naming.names(table, accounts)
+        log.imported_names.extend(names.imported.values())
+        handles = {account_id: names.handles.get(account_id, "") for account_id in sorted(accounts - {""})}
+        return write_audit_file([log], await self._keys(), handles)
 
     async def _audited(self, logs: Logs, log_id: str) -> AuditedLog:
         """The statement is about the head in the index, so it exposes a stream that ends anywhere else."""
@@ -142,13 +144,8 @@ class Exports:
         entries = await self._games.entries(table.game_id, 0, table.version)
         return ledger((entry.record, entry.time) for entry in entries)
 
-    async def _names(self, table: Table) -> Names:
-        handles = await self._handles({chair.account_id for chair in table.chairs})
-        return Names(handles, dict(enumerate(await imported_names(self._store, table.game_id), 1)))
-
-    async def _handles(self, account_ids: set[str]) -> Mapping[str, str]:
-        handles = await self._directory.handles(account_ids)
-        return {account_id: "" if handle == ERASED_HANDLE else handle for account_id, handle in handles.items()}
+    async def _seat_names(self, table: Table) -> dict[Seat, str]:
+        return (await self._naming.names(table, [chair.account_id for chair in table.chairs])).of_seats(table)
 
 
 def _accounts(entries: Sequence[Entry[GameRecord]]) -> set[str]:

@@ -62,7 +62,9 @@ async def _bad_logs(
 
 async def _differences(client: "Client") -> AsyncIterator[str]:
     with progress("Comparing read models") as advance:
+        done = 0
         async for answer in client.views.check():
-            advance()
+            for _ in range(done, done := answer.done):
+                advance()
             for difference in answer.differences:
                 yield f"The read models of game {difference.game_id} differ: {difference.description}"
