@@ -27,11 +27,11 @@ def main(corpus: Annotated[Path | None, typer.Argument(help="A folder of conform
     stopwatch = Stopwatch()
     speeds = [*engine.whole_game_rows(stopwatch, measured.usual), *engine.position_rows(stopwatch, _cases(measured))]
     print_table(
-        ["Work", "Yardsticks", "Target", "Met", "Of target", "18xx.games", "Times faster"],
-        [[*_verdict(row), f"{row.figure / row.target:.0%}", *_against_site(row)] for row in speeds],
+        ["Work", "Yardsticks", "Target", "Of target", "Met", "18xx.games", "Times faster"],
+        [[*_verdict(row), *_against_site(row)] for row in speeds],
     )
     growths = engine.growth_rows(stopwatch, len(read_export(measured.usual).action_ids))
-    print_table(["Growth", "Ratio", "Target", "Met"], map(_verdict, growths))
+    print_table(["Growth", "Ratio", "Target", "Of target", "Met"], map(_verdict, growths))
     print(f"One yardstick was {median(stopwatch.yardstick_seconds):.2f} s of CPU time.")
 
 
@@ -43,14 +43,22 @@ def _cases(measured: games.Games) -> Iterator[games.Case]:
 
 
 def _verdict(row: engine.Row) -> list[str]:
-    return [row.work, f"{row.figure:.3g}", f"{row.target:g}", "yes" if row.figure <= row.target else "NO"]
+    if row.target is None:
+        return [row.work, _rounded(row.figure), "", "", ""]
+    part = row.figure / row.target
+    return [row.work, _rounded(row.figure), f"{row.target:g}", f"{part:.0%}", "yes" if part <= 1 else "NO"]
 
 
 def _against_site(row: engine.Row) -> list[str]:
     if row.site is None:
         return ["", ""]
     over = "over " if row.site == engine.SITE_ROUTER_LIMIT else ""
-    return [f"{over}{row.site:g}", f"{over}{row.site / row.figure:.1f}"]
+    return [f"{over}{row.site:g}", over + _rounded(row.site / row.figure)]
+
+
+def _rounded(figure: float) -> str:
+    """To two significant digits, since a third would be noise."""
+    return f"{float(f'{figure:.2g}'):g}"
 
 
 if __name__ == "__main__":

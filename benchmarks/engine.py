@@ -11,10 +11,11 @@ from typing import NamedTuple
 from benchmarks import games
 from benchmarks.stopwatch import Stopwatch
 from benchmarks.stored import rebuild, stored
-from mag18 import Game, State, Step
+from mag18 import BuyRailCar, Game, State, Step
 from mag18.rules.routes import Terms
 from mag18.rules.runs import affordable_car_sets
 from mag18.search.best import best_runs
+from mag18.search.reach import reached_sides
 from mag18.site import read_export
 
 SUSPECTS = 40
@@ -29,11 +30,11 @@ GROWTH_TARGET = 1.25
 
 
 class Row(NamedTuple):
-    """`site` is the same work on 18xx.games, where that has been timed."""
+    """`site` is the same work on 18xx.games, where that has been timed. A part of other work has no `target`."""
 
     work: str
     figure: float
-    target: float
+    target: float | None = None
     site: float | None = None
 
 
@@ -71,6 +72,14 @@ def _best_runs_for_all_cars(game: Game) -> object:
     return best_runs(Terms.of(game.state), affordable_car_sets(game.state, frozenset(), extra_cash=1000))
 
 
+def _judge_each_car(game: Game) -> object:
+    return [game.refusal(BuyRailCar(car)) for car in game.state.edition.rail_cars]
+
+
+def _trace_reach(game: Game) -> object:
+    return reached_sides(game.state.board, game.state.actor)
+
+
 def whole_game_rows(stopwatch: Stopwatch, export: bytes) -> Iterator[Row]:
     entries = stored(read_export(export).game)
     yield Row("Read the export and judge every move", stopwatch.typical(lambda: read_export(export)), 0.12, 0.59)
@@ -81,14 +90,18 @@ def position_rows(stopwatch: Stopwatch, cases: Iterator[games.Case]) -> Iterator
     legal = Question(stopwatch, lambda game: game.legal_moves)
     best, hard = Question(stopwatch, Game.best_run), Question(stopwatch, Game.best_run)
     all_cars = Question(stopwatch, _best_runs_for_all_cars)
+    car_checks, reach = Question(stopwatch, _judge_each_car), Question(stopwatch, _trace_reach)
     for game, hard_moves in cases:
         for move, position in enumerate(games.positions(game)):
             state = position.state
             legal.put_to(state)
             if state.step is Step.RUN:
                 best.put_to(state)
+                car_checks.put_to(state)
                 if not state.this_turn.cars:
                     all_cars.put_to(state)
+            if state.step is Step.TRACK:
+                reach.put_to(state)
             if move in hard_moves:
                 hard.put_to(state)
     hard_times = (hard if hard.times else best).slowest_again()
@@ -98,6 +111,8 @@ def position_rows(stopwatch: Stopwatch, cases: Iterator[games.Case]) -> Iterator
     yield Row(f"Best run, median of the {len(hard_times)} hardest", median(hard_times), 0.02, SITE_ROUTER_LIMIT)
     yield Row("Best run, worst of them", max(hard_times), 0.08, SITE_ROUTER_LIMIT)
     yield Row("Best runs for all sets of cars, worst position", max(all_cars.slowest_again()), 0.12)
+    yield Row("Rule 10.10 for every rail car, worst position", max(car_checks.slowest_again()))
+    yield Row("Reach (rule 7.2), worst position", max(reach.slowest_again()))
 
 
 def growth_rows(stopwatch: Stopwatch, usual_moves: int) -> Iterator[Row]:
