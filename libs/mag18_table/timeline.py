@@ -48,6 +48,10 @@ class Timeline:
         """How many of the moves that stand after this version bind this seat alone."""
         return self.marks.count(1 << seat, version)
 
+    def turn_began(self, seat: Seat) -> int:
+        """The version of the latest move that stands and is not this seat's alone, or 0."""
+        return len(self.marks.rstrip(bytes((_NO_MOVE, _UNDONE, 1 << seat))))
+
     def deciders_after(self, version: int) -> set[Seat]:
         """The seats bound by the moves that stand after this version."""
         return {Seat(seat) for mark in set(self.marks[version:]) for seat in range(1, 8) if mark >> seat & 1}

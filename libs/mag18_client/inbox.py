@@ -1,0 +1,38 @@
+"""`client.inbox`: what waits for you across all your games, and your webhook."""
+
+from collections.abc import AsyncGenerator, AsyncIterator
+from typing import Literal
+
+from mag18_api.v1 import inbox_service_pb2 as pb
+from mag18_client.connection import Connection
+
+WebhookStyle = Literal["discord", "slack"]
+
+_STYLES = {"discord": pb.WEBHOOK_STYLE_DISCORD, "slack": pb.WEBHOOK_STYLE_SLACK}
+
+
+class Inbox:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    async def list(self) -> AsyncIterator[pb.InboxItem]:
+        """Your turns, offers, votes and invitations, the longest wait first."""
+        async for page in self._connection.pages(pb.ListInboxRequest(), pb.ListInboxResponse):
+            for item in page.items:
+                yield item
+
+    def watch(self) -> AsyncGenerator[pb.WatchInboxResponse]:
+        """The whole inbox, marked `first`, and then each change. After a break it starts again with the whole."""
+        return self._connection.watch(pb.WatchInboxRequest(), pb.WatchInboxResponse)
+
+    async def set_webhook(self, url: str, style: WebhookStyle) -> pb.Webhook:
+        """Have your turns and deadline warnings posted to a host that the operator allows."""
+        request = pb.SetWebhookRequest(url=url, style=_STYLES.get(style))
+        return (await self._connection.call(request, pb.SetWebhookResponse)).webhook
+
+    async def webhook(self) -> pb.GetWebhookResponse:
+        """Your webhook with its last failure, if you have one, and the hosts that are allowed."""
+        return await self._connection.call(pb.GetWebhookRequest(), pb.GetWebhookResponse)
+
+    async def clear_webhook(self) -> None:
+        await self._connection.call(pb.ClearWebhookRequest(), pb.ClearWebhookResponse)
