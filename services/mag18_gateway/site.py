@@ -30,7 +30,7 @@ def site(services: Sequence[ServiceApp], cors_origins: Sequence[str]) -> ASGIApp
     routes = [
         *(Mount(api.path, api) for api in apis),
         Route("/healthz", PlainTextResponse("ok\n")),
-        Mount("/", StaticFiles(directory=WEB, html=True) if WEB.is_dir() else Starlette()),
+        Mount("/", StaticFiles(directory=WEB, html=True)),
     ]
     return CORSMiddleware(
         _with_headers(Starlette(routes=routes)),

@@ -27,9 +27,10 @@ def draw_board(position: State | Board, routes: Iterable[Route | ValuedRoute] = 
 
     Routes need not be legal or complete: they are drawn wherever they follow track.
     """
-    board, phase, homes = position, None, {}
-    if isinstance(board, State):
-        board, phase, homes = board.board, board.phase_card, _homes(board)
+    if isinstance(position, State):
+        board, phase, homes = position.board, position.phase_card, _homes(position)
+    else:
+        board, phase, homes = position, None, {}
     printed, trails = board.edition.hexes.values(), _trails(board, routes)
     centres = [centre(hex) for hex in printed]
     corner = complex(min(point.real for point in centres), min(point.imag for point in centres)) - MARGIN

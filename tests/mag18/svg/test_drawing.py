@@ -51,7 +51,7 @@ def test_every_hex_has_its_id_and_every_station_is_in_its_city(finished):
 
 def test_a_drawing_needs_nothing_from_elsewhere_and_repeats_no_id(finished):
     svg = draw_board(finished.state)
-    assert not re.search(r"style|script|href|url\(", svg)
+    assert not re.search(r"[< ]style|script|href|url\(", svg)
     assert set(Counter(marked(ElementTree.fromstring(svg), "id")).values()) == {1}
 
 

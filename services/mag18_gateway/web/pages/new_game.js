@@ -1,0 +1,61 @@
+// The two ways to start a game: at once against bots, or by opening a table.
+import { field, form, h, select } from "../lib/dom.js";
+import { gameCommand, timeZone } from "../lib/games.js";
+import { session } from "../lib/session.js";
+import { OPTIONS } from "../lib/words.js";
+
+const PLAYERS = [2, 3, 4, 5, 6].map((count) => [count, `${count} players`]);
+const UNDO = [
+  ["UNDO_POLICY_BY_AGREEMENT", "By agreement"],
+  ["UNDO_POLICY_FREE", "Until another player moves"],
+  ["UNDO_POLICY_OFF", "Never"],
+];
+const CLOCKS = {
+  "No clock": undefined,
+  "Live: 30 min + 10 s a move": { liveClock: { bank: "1800s", increment: "10s" } },
+  "Live: 60 min + 20 s a move": { liveClock: { bank: "3600s", increment: "20s" } },
+  "Slow: a day a move": { slowClock: { limit: "86400s", quietFromHour: 23, quietHours: 8, holidayDays: 14 } },
+};
+const OPPONENTS = [
+  ["friends", "Friends, whom I will invite"],
+  ["bots", "Bots"],
+  ["hotseat", "Everyone on this device"],
+];
+
+export function quickGame() {
+  const play = ({ players }) => create(Number(players), "bots", {});
+  const choice = field("Table for", select("players", PLAYERS, 3));
+  return form(".row", play, choice, h("button.primary.large", "Play against bots"));
+}
+
+export function newTable() {
+  const tick = (name, value, label) => h("label.tick", h("input", { type: "checkbox", name, value }), label);
+  function open({ players, opponents, undo, clock, isPrivate }, data) {
+    const settings = { options: data.getAll("option"), undo, clock: CLOCKS[clock], private: Boolean(isPrivate) };
+    return create(Number(players), opponents, settings);
+  }
+  return form(
+    ".stack",
+    open,
+    h(
+      "div.pairs",
+      field("Players", select("players", PLAYERS, 4)),
+      field("Against", select("opponents", OPPONENTS)),
+      field("Clock", select("clock", Object.keys(CLOCKS).map((name) => [name, name]))),
+      field("Undo", select("undo", UNDO)),
+    ),
+    h("details", h("summary", "Variants"), Object.entries(OPTIONS).map((option) => tick("option", ...option))),
+    tick("isPrivate", "yes", "Private: only those invited can see it"),
+    h("button.primary", "Open the table"),
+  );
+}
+
+async function create(players, opponents, settings) {
+  const me = { accountId: session.accountId, timeZone: timeZone() };
+  const other = { friends: {}, bots: { bot: "greedy" }, hotseat: me }[opponents];
+  const seats = [me, ...Array(players - 1).fill(other)];
+  const table = { players, settings, seats, hotseat: opponents === "hotseat", drawSeating: opponents === "friends" };
+  const { gameId } = await gameCommand("CreateGame", table);
+  if (opponents !== "friends") await gameCommand("StartGame", { gameId });
+  location.hash = `#/game/${gameId}`;
+}
