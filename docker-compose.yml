@@ -18,6 +18,7 @@ x-service: &service
   image: mag18:1.0.0
   pull_policy: never
   init: true
+  env_file: deploy/settings.env
   tmpfs: [/tmp]
   networks: [services, storage]
   depends_on:
@@ -28,8 +29,6 @@ x-service: &service
 
 x-reader: &reader
   MAG18_REDIS_URL: ${MAG18_REDIS_URL:?run deploy/make-secrets first}
-  MAG18_REPLICAS_REQUIRED: ${MAG18_REPLICAS_REQUIRED:-}
-  MAG18_LOG_LEVEL: ${MAG18_LOG_LEVEL:-}
 
 x-signer: &signer
   <<: *reader
@@ -43,7 +42,6 @@ services:
     environment:
       <<: *reader
       MAG18_ADMIN_TOKEN: ${MAG18_ADMIN_TOKEN:?run deploy/make-secrets first}
-      MAG18_REGISTRATION: ${MAG18_REGISTRATION:-}
 
   game:
     <<: *service
@@ -71,8 +69,6 @@ services:
     networks: [services]
     environment:
       MAG18_SERVER: proxy:5019
-      MAG18_CORS_ORIGINS: ${MAG18_CORS_ORIGINS:-}
-      MAG18_LOG_LEVEL: ${MAG18_LOG_LEVEL:-}
     healthcheck:
       <<: *checks
       test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:8018/healthz')"]

@@ -14,10 +14,8 @@ resources:
   - kubernetes/proxy.yaml
   - kubernetes/redis.yaml # Leave this out if MAG18_REDIS_URL names a Redis Cluster.
 configMapGenerator:
-  - name: settings # For every service. A change here rolls them all.
-    literals:
-      - MAG18_REPLICAS_REQUIRED=0
-      - MAG18_LOG_LEVEL=INFO
+  - name: settings
+    envs: [settings.env]
   - name: proxy
     files: [proxy/routes.cfg, proxy/discovery.cfg]
   - name: redis

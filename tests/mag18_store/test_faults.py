@@ -8,8 +8,9 @@ from redis.crc import key_slot
 
 from mag18_runtime.redis_cluster import local_cluster
 from mag18_runtime.redis_server import embedded_redis
-from mag18_store import Store, errors
+from mag18_store import Store, errors, lane
 from mag18_store.chain import verify
+from mag18_store.logs import MAX_FEED_NOTICES
 from tests.mag18_store.tally import KEY, add, persistently, tallies
 from tests.mag18_store.test_consumer import Sums
 from tests.support import eventually, refused, running
@@ -147,3 +148,17 @@ async def test_a_shard_added_under_load_loses_nothing(cluster):
         assert await shard.ask("EXISTS", keys[0])
         await cluster.settle()
         assert await store.scan("log:*:tally:*") == set(keys)
+
+
+async def test_only_so_many_commands_wait_for_a_server(store, monkeypatch):
+    monkeypatch.setattr(lane, "MAX_WAITING_COMMANDS", 3)
+    *accepted, last = await asyncio.gather(*(store.redis.incr("side:a") for _ in range(4)), return_exceptions=True)
+    assert (accepted, last.refusal) == ([1, 2, 3], errors.StoreOverloaded())
+
+
+async def test_a_feed_that_nobody_reads_stays_bounded(store, admin):
+    logs, feed = tallies(store), tallies(store).logs.feed_key(store.partition_of("a"))
+    await admin.eval(f"for _ = 1, {2 * MAX_FEED_NOTICES} do redis.call('XADD', KEYS[1], '*', 'id', 'a') end", 1, feed)
+    await logs.create("a", add(1))
+    await logs.submit("a", add(1))
+    assert await admin.xlen(feed) < 1.1 * MAX_FEED_NOTICES

@@ -1,0 +1,194 @@
+"""The compose file's containers as plain processes, behind the proxy's own configuration."""
+
+import asyncio
+import os
+import re
+import signal
+import sys
+from random import Random
+
+import grpc
+import httpx
+import pytest
+import yaml
+from google.protobuf.json_format import MessageToDict
+from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
+from prometheus_client.parser import text_string_to_metric_families
+
+from mag18_api.services import api_services
+from mag18_api.v1 import view_service_pb2
+from mag18_client import Client
+from mag18_client.choosing import pick
+from mag18_runtime.hosting import service_names
+from mag18_runtime.redis_server import spawn_dependent
+from tests.deploy.conftest import ROOT
+from tests.deploy.containers import from_compose, running_containers
+from tests.support import eventually, free_ports
+from tests.support.hotseat import play_alone, started_game
+from tests.support.programs import program
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs many loopback addresses")
+
+ALERTS = ROOT / "deploy" / "alerts.yml"
+
+
+@pytest.fixture(scope="module")
+async def network(tmp_path_factory, compose_config, secrets_file):
+    for name in ("haproxy", "redis-server", "redis-cli", "wget"):
+        program(name)
+    containers = from_compose(compose_config(secrets_file))
+    for container in containers:
+        container.environment["MAG18_LOG_LEVEL"] = "DEBUG"
+    async with running_containers(tmp_path_factory.mktemp("compose"), containers) as network:
+        yield network
+
+
+@pytest.fixture(scope="module")
+async def http():
+    async with httpx.AsyncClient(trust_env=False, timeout=60) as http:
+        yield http
+
+
+@pytest.fixture(scope="module")
+async def admin(network, secrets, http):
+    await eventually(lambda: all_are_found(network, http))
+    async with Client(f"{network.addresses['proxy']}:5018", secrets["MAG18_ADMIN_TOKEN"]) as client:
+        yield client
+
+
+async def samples(http, address):
+    families = text_string_to_metric_families((await http.get(f"http://{address}:9018/metrics")).text)
+    return [sample for family in families for sample in family.samples]
+
+
+async def replicas(network, http):
+    found = await samples(http, network.addresses["proxy"])
+    return {each.labels["proxy"]: each.value for each in found if each.name == "haproxy_backend_active_servers"}
+
+
+async def all_are_found(network, http):
+    return all((await replicas(network, http)).values())
+
+
+async def test_the_proxy_takes_every_rpc_to_a_service_that_has_it(network, admin):
+    for method in (method for service in api_services() for method in service.methods):
+        channel, path = admin.connection.channels.route(method)
+        call = channel.unary_stream(path)(b"", metadata=[("authorization", "Bearer wrong")])
+        assert await call.code() is grpc.StatusCode.UNAUTHENTICATED, path
+
+
+async def test_reflection_through_the_proxy_describes_the_whole_api(network, admin):
+    names = [service.full_name for service in api_services()]
+    requests = [reflection_pb2.ServerReflectionRequest(file_containing_symbol=name) for name in names]
+    channel, _ = admin.connection.channels.route(api_services()[0].methods[0])
+    ask = reflection_pb2_grpc.ServerReflectionStub(channel).ServerReflectionInfo
+    listed, *files = [each async for each in ask([reflection_pb2.ServerReflectionRequest(list_services=""), *requests])]
+    assert {service.name for service in listed.list_services_response.service} >= set(names)
+    assert [file.WhichOneof("message_response") for file in files] == ["file_descriptor_response"] * len(names)
+
+
+async def test_a_request_id_shows_in_the_log_of_every_service_that_its_move_passes(network, admin, http, secrets):
+    def saw_it(service):
+        return '"request_id": "follow-me"' in network.log(network.addresses[service])
+
+    game = await started_game(admin)
+    move = MessageToDict(game.legal_moves[0].move)
+    answer = await http.post(
+        f"http://{network.addresses['proxy']}:8018/mag18_api.v1.GameService/PlayMove",
+        json={"gameId": game.game_id, "expectedVersion": game.version, "requestId": "follow-me", "move": move},
+        headers={"authorization": f"Bearer {secrets['MAG18_ADMIN_TOKEN']}"},
+    )
+    game = await admin.views.get(game.game_id, min_version=answer.json()["result"]["version"])
+    async for _ in play_alone(admin, game, Random(1)):
+        if saw_it("routes"):  # It catches up at the first run.
+            break
+    await eventually(lambda: all(map(saw_it, ("gateway", "game", "projection", "routes"))))
+
+
+async def test_one_client_holds_hundreds_of_watches(admin):
+    game = await started_game(admin)
+    watches = [admin.views.watch(game.game_id) for _ in range(300)]
+    assert {update.version for update in await asyncio.gather(*map(anext, watches))} == {game.version}
+    await asyncio.gather(*(watch.aclose() for watch in watches))
+
+
+async def test_a_watcher_that_stops_reading_holds_up_no_other_call(network, admin, secrets):
+    game = await started_game(admin)
+    options = [("grpc.enable_http_proxy", 0), ("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 1024)]
+    login = [("authorization", f"Bearer {secrets['MAG18_ADMIN_TOKEN']}")]
+    watch = view_service_pb2.WatchGameRequest(game_id=game.game_id, include_view=True)
+    async with grpc.aio.insecure_channel(f"{network.addresses['proxy']}:5018", options) as channel:
+        stalled = channel.unary_stream("/mag18_api.v1.ViewService/WatchGame")(watch.SerializeToString(), metadata=login)
+        await stalled.read()
+        for _ in range(40):
+            played = await admin.games.play(game, pick(game.legal_moves, Random(game.version)))
+            get = view_service_pb2.GetGameRequest(game_id=game.game_id, min_version=played.version)
+            call = channel.unary_unary("/mag18_api.v1.ViewService/GetGame")
+            answer = await call(get.SerializeToString(), metadata=login, timeout=30)
+            game = view_service_pb2.GetGameResponse.FromString(answer).view
+        assert not stalled.done()
+
+
+async def test_a_new_replica_shares_the_calls_and_stands_in_for_one_that_freezes_or_stops(network, admin, http):
+    async def game_replicas_are(count):
+        await asyncio.sleep(0.1)
+        return (await replicas(network, http))["game"] == count
+
+    second = await network.scale_up("game")
+    await eventually(lambda: game_replicas_are(2))
+    await started_game(admin)
+    assert '"answered"' in network.log(second)
+    os.kill(network.processes[second].pid, signal.SIGSTOP)
+    await eventually(lambda: game_replicas_are(1))
+    await started_game(admin)
+    assert await network.stop(second) == 0
+
+
+async def test_the_alert_rules_name_only_metrics_that_exist(network, admin, http):
+    types = [await http.get(f"http://{network.addresses[role]}:9018/metrics") for role in (*service_names(), "proxy")]
+    declared = re.findall(r"^# TYPE (\w+) (\w+)", "".join(each.text for each in types), re.MULTILINE)
+    exposed = {f"{name}_bucket" if kind == "histogram" else name for name, kind in declared}
+    rules = [rule for group in yaml.safe_load(ALERTS.read_text())["groups"] for rule in group["rules"]]
+    manual = (ROOT / "docs" / "operations.md").read_text()
+    for rule in rules:
+        (metric,) = re.findall(r"\((\w+_\w+)[{\[)]", rule["expr"])
+        assert metric in exposed
+        assert f"`{rule['alert']}`" in manual
+    ours = {name for name, _ in declared if name.startswith("mag18_") and not name.endswith("_created")}
+    assert {name for name in ours if f"`{name}" not in manual} == set()
+
+
+async def test_prometheus_evaluates_every_rule_and_notices_a_service_that_is_down(network, admin, http, tmp_path):
+    async def rules():
+        await asyncio.sleep(0.2)
+        try:
+            answer = await http.get(f"http://{address}/api/v1/rules")
+        except httpx.ConnectError:
+            assert prometheus.poll() is None, (tmp_path / "log").read_text()
+            return {}
+        groups = answer.json()["data"]["groups"] if answer.is_success else []
+        return {rule["name"]: rule for group in groups for rule in group["rules"]}
+
+    async def noticed():
+        alerts = (await rules()).get("Mag18ServiceDown", {}).get("alerts", [])
+        return "gateway" in [alert["labels"]["proxy"] for alert in alerts]
+
+    address = f"127.0.0.1:{free_ports(1)[0]}"
+    targets = [f"{network.addresses[role]}:9018" for role in (*service_names(), "proxy")]
+    config = {
+        "global": {"scrape_interval": "1s", "evaluation_interval": "1s"},
+        "rule_files": [str(ALERTS)],
+        "scrape_configs": [{"job_name": "mag18", "static_configs": [{"targets": targets}]}],
+    }
+    (tmp_path / "prometheus.yml").write_text(yaml.safe_dump(config))
+    gateway = network.processes[network.addresses["gateway"]]
+    with (tmp_path / "log").open("ab") as log:
+        prometheus = spawn_dependent([program("prometheus"), f"--web.listen-address={address}"], log, folder=tmp_path)
+    with prometheus:
+        gateway.send_signal(signal.SIGSTOP)
+        try:
+            await eventually(noticed)
+        finally:
+            gateway.send_signal(signal.SIGCONT)
+        assert {rule["health"] for rule in (await rules()).values()} == {"ok"}
+    await eventually(lambda: all_are_found(network, http))
