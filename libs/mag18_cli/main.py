@@ -4,6 +4,7 @@ import os
 import pkgutil
 import sys
 from importlib import import_module, metadata
+from io import TextIOWrapper
 from typing import Annotated, NoReturn
 
 import typer
@@ -14,6 +15,9 @@ from mag18_cli.output import printable
 
 
 def main() -> NoReturn:
+    if isinstance(sys.stdout, TextIOWrapper):
+        # A name that the terminal's encoding lacks is then escaped, as it is on standard error.
+        sys.stdout.reconfigure(errors="backslashreplace")
     sys.exit(run(sys.argv[1:]))
 
 

@@ -22,7 +22,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, ti
     for heading in headings:
         table.add_column(Text(printable(heading)), overflow="fold")
     for row in rows:
-        table.add_row(*(Text(printable(cell), justify="right" if type(cell) is int else None) for cell in row))
+        table.add_row(*(Text(printable(cell), justify="right" if type(cell) in (int, float) else None) for cell in row))
     Console(width=None if sys.stdout.isatty() else 1000).print(table)
 
 

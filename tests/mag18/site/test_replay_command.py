@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -41,3 +44,8 @@ def test_replay_gives_a_line_for_each_failure_and_goes_on(save, tmp_path, capsys
     assert refused.startswith(f"mag18: {paths[0]}: Action {lay['id']} is refused with WRONG_ROTATION: Tile")
     assert missing == f"mag18: {paths[1]}: No such file or directory"
     assert json.loads(output.out)["file"] == paths[2]
+
+
+def test_a_name_that_the_terminal_cannot_show_is_escaped(save):
+    command = [sys.executable, "-m", "mag18_cli", "replay", save("game.json", file_of(busy_game()))]
+    assert rb", B\xe9la " in subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
