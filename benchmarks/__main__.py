@@ -10,7 +10,6 @@ import typer
 
 from benchmarks import engine, games
 from benchmarks.stopwatch import Stopwatch
-from mag18.site import read_export
 from mag18_cli.output import print_table, progress
 from mag18_runtime.tuning import tune_garbage_collection
 
@@ -30,7 +29,7 @@ def main(corpus: Annotated[Path | None, typer.Argument(help="A folder of conform
         ["Work", "Yardsticks", "Target", "Of target", "Met", "18xx.games", "Times faster"],
         [[*_verdict(row), *_against_site(row)] for row in speeds],
     )
-    growths = engine.growth_rows(stopwatch, len(read_export(measured.usual).action_ids))
+    growths = engine.growth_rows(stopwatch)
     print_table(["Growth", "Ratio", "Target", "Of target", "Met"], map(_verdict, growths))
     print(f"One yardstick was {median(stopwatch.yardstick_seconds):.2f} s of CPU time.")
 

@@ -24,6 +24,7 @@ SUSPECTS = 40
 SITE_ROUTER_LIMIT = 30
 """The site's router gives up on hard positions after 30 s, and a yardstick took at most 1 s where that was seen."""
 
+USUAL_MOVES = 1000
 LONGER = 10
 GROWTH_TARGET = 1.25
 """A move of the long game may cost this many times a move of its first tenth, which allows for noise."""
@@ -115,11 +116,11 @@ def position_rows(stopwatch: Stopwatch, cases: Iterator[games.Case]) -> Iterator
     yield Row("Reach (rule 7.2), worst position", max(reach.slowest_again()))
 
 
-def growth_rows(stopwatch: Stopwatch, usual_moves: int) -> Iterator[Row]:
+def growth_rows(stopwatch: Stopwatch) -> Iterator[Row]:
     """The cost of a move in a game ten times the usual length, against that in its own first tenth."""
-    long = games.stalled_game(LONGER * usual_moves)
-    short = long.rewind(usual_moves)
-    lengths = f"in {LONGER * usual_moves:,} moves against {usual_moves:,}"
+    long = games.stalled_game(LONGER * USUAL_MOVES)
+    short = long.rewind(USUAL_MOVES)
+    lengths = f"in {LONGER * USUAL_MOVES:,} moves against {USUAL_MOVES:,}"
     replays = [partial(read_export, games.export(game)) for game in (short, long)]
     yield from _growth(stopwatch, f"Replay, {lengths}", *replays)
     rebuilds = [partial(rebuild, stored(game)) for game in (short, long)]

@@ -68,8 +68,11 @@ def positions(game: Game) -> Iterator[Game]:
 
 
 def stalled_game(moves: int) -> Game:
-    """A game that stays in the brown phase for this many moves, because minors scrap and buy 2-trains (rule 15.3)."""
-    game, bot = Game.new(players=4), GreedyBot()
+    """A game that stays in the brown phase for this many moves, because minors scrap and buy 2-trains.
+
+    It has sixteen minors, so that it takes many moves to come to the last stock round (rule 15.3).
+    """
+    game, bot = Game.new(players=4, options=[Option.NEW_MINORS_CHALLENGE]), GreedyBot()
     for _ in range(moves):
         game = game.play(_stalling_move(game) or bot.choose(game))
     return game

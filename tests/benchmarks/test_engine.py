@@ -12,8 +12,8 @@ def test_a_rebuild_gives_the_game_that_was_stored():
 
 
 def test_a_stalled_game_outlasts_a_usual_one():
-    game = games.stalled_game(1200)
-    assert (len(game.history), game.state.phase, game.is_over) == (1200, Phase.BROWN, False)
+    game = games.stalled_game(1500)
+    assert (len(game.history), game.state.phase, game.is_over) == (1500, Phase.BROWN, False)
 
 
 def test_every_position_before_a_move_is_timed():
