@@ -3,6 +3,7 @@
 A hex's sides are numbered clockwise from the south-west, 0 to 5. A set of sides is a mask with bit `1 << side`.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -98,7 +99,10 @@ class Board:
     def tiles_left(self, tile: str) -> int:
         """The pieces in the supply that can show this tile (rule 7.9)."""
         piece = self.edition.pieces[tile]
-        return piece.count - sum([self._laid.count(face) for face in piece.faces])
+        left = piece.count
+        for face in piece.faces:
+            left -= self._laid.get(face, 0)
+        return left
 
     def stop(self, place: Place) -> Stop:
         return self.faces[place[0]].stops[place[1]]
@@ -129,8 +133,8 @@ class Board:
         return Board(self.edition, {**self.faces, hex: tile_face(tile, rotation)}, stations)
 
     @cached_property
-    def _laid(self) -> list[str]:
-        return [face.tile for face in self.faces.values() if face.tile]
+    def _laid(self) -> Mapping[str, int]:
+        return Counter([face.tile for face in self.faces.values() if face.tile])
 
     @cached_property
     def _hash(self) -> int:

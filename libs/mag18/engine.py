@@ -70,7 +70,10 @@ def refusal(state: State, move: Move) -> Refusal | None:
     """Why the move is illegal, or None if it is legal."""
     if state.step is None:
         return GameIsOver()
-    step, checks, _ = RULES[move.__class__]
+    try:
+        step, checks, _ = RULES[move.__class__]
+    except KeyError:
+        raise TypeError(f"{move!r} is not a move") from None
     if step is not None and step is not state.step:
         return WrongStep(state.step, needs=step)
     for check in checks:

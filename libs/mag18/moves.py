@@ -1,6 +1,10 @@
-"""Every decision that a player can make. A move is always made for whoever is to act."""
+"""Every decision that a player can make. A move is always made for whoever is to act.
+
+A sum or a number of shares that is not an integer raises `TypeError`, since the rules would carry it into the cash.
+"""
 
 from dataclasses import dataclass
+from operator import index
 from typing import TypeAlias
 
 from mag18.words import Major, Supporter
@@ -52,6 +56,9 @@ class SellShares:
 
     major: Major
     shares: int
+
+    def __post_init__(self) -> None:
+        index(self.shares)
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,12 +135,18 @@ class BuyTrainFromMinor:
     seller: int
     price: int
 
+    def __post_init__(self) -> None:
+        index(self.price)
+
 
 @dataclass(frozen=True, slots=True)
 class PayDividend:
     """Pay this total out of the major's cash (rule 13.1)."""
 
     total: int
+
+    def __post_init__(self) -> None:
+        index(self.total)
 
 
 @dataclass(frozen=True, slots=True)

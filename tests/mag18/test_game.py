@@ -6,7 +6,7 @@ import pytest
 
 from mag18.bots import GreedyBot, RandomBot, play_game
 from mag18.game import Game, IllegalMove
-from mag18.moves import BuyTrainFromMinor, DraftMinor, EndGame, Pass, RunBest
+from mag18.moves import BuyTrainFromMinor, DraftMinor, EndGame, Pass, PayDividend, RunBest, SellShares
 from mag18.refusals import GameIsOver, WrongStep
 from mag18.words import Major, Step
 from tests.mag18.positions import NORTH, TO_OFFBOARD, gains, minor_at, play, raised, route, run
@@ -21,6 +21,18 @@ def test_playing_gives_a_new_game_and_leaves_the_old_one():
     game = Game.new(3)
     assert game.play(DraftMinor(1)).minors[1].owner == 1
     assert (game.minors[1].owner, game.history) == (None, [])
+
+
+def test_what_is_not_a_move_is_a_type_error():
+    with pytest.raises(TypeError, match=r"^'pass' is not a move$"):
+        Game.new(3).play("pass")
+
+
+@pytest.mark.parametrize("move", [(PayDividend,), (BuyTrainFromMinor, 2, 11), (SellShares, Major.SIK)])
+def test_a_sum_or_a_number_of_shares_must_be_an_integer(move):
+    kind, *fields = move
+    with pytest.raises(TypeError, match="integer"):
+        kind(*fields, 20 / 2)
 
 
 @pytest.mark.parametrize("call", [Game.play, Game.describe])

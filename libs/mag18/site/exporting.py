@@ -81,7 +81,7 @@ def _header(game: Game, names: Sequence[str]) -> Fields:
 def _is_wasted_extension(game: Game, history: Sequence[Played], index: int) -> bool:
     """Whether this move is a use of MA that no run follows in the turn, which the site would never take back."""
     move = history[index].move
-    if not isinstance(move, UseSupporter) or move.supporter is not Supporter.MA:
+    if not isinstance(move, UseSupporter) or move.supporter != Supporter.MA:
         return False
     if game.state.step is Step.BUY_TRAIN:
         return True

@@ -134,10 +134,10 @@ class Writer:
 
     def _car_description(self, car: Major) -> str:
         state = self.game.state
-        if car is Major.RABA:
+        if car == Major.RABA:
             also = " / Train Upgrade" if state.edition.raba_car_is_also_plus else ""
             return f"+{state.phase_card.offboard_bonus} Offboard Bonus{also} [RABA]"
-        return "Plus Train Upgrade [G&C]" if car is Major.GC else "Mine Access [SNW]"
+        return "Plus Train Upgrade [G&C]" if car == Major.GC else "Mine Access [SNW]"
 
     def _new_train(self, move: moves.BuyTrain, price: int) -> Fields:
         """The site lets KK buy only the first train in stock, but takes the minor's word for a price (rule 20.4)."""
