@@ -6,12 +6,16 @@ from typing import Self
 
 from mag18_client.accounts import Accounts
 from mag18_client.channels import Channels, Server
+from mag18_client.chat import Chat
 from mag18_client.connection import Connection
 from mag18_client.drawings import Drawings
 from mag18_client.exports import Exports
 from mag18_client.games import Games
+from mag18_client.inbox import Inbox
 from mag18_client.receipts import ReceiptBook
 from mag18_client.routes import Routes
+from mag18_client.tournaments import Tournaments
+from mag18_client.views import Views
 
 
 class Client:
@@ -41,7 +45,11 @@ class Client:
         self.exports = Exports(connection)
         self.games = Games(connection)
         self.routes = Routes(connection)
+        self.views = Views(connection)
+        self.inbox = Inbox(connection)
+        self.chat = Chat(connection)
         self.drawings = Drawings(connection)
+        self.tournaments = Tournaments(connection)
 
     def as_token(self, token: str | None) -> Self:
         """A client for another account, on the same channels. Closing either closes both."""

@@ -1,0 +1,192 @@
+"""A table as a client draws it and as a list shows it. Both hold account ids until `name_people` adds the names."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from mag18.board import Board
+from mag18.components import CONSTANTS, MAJORS
+from mag18.labels import LegalMove
+from mag18.state import State
+from mag18.words import Phase, Round, Seat, Step, of_seat
+from mag18_api.convert import enum_numbers, to_proto
+from mag18_api.v1 import choices_pb2, events_pb2, table_commands_pb2, table_events_pb2, table_settings_pb2, words_pb2
+from mag18_api.v1 import view_pb2 as pb
+from mag18_table.clocks import deadline, time_left
+from mag18_table.settings import SlowClock
+from mag18_table.table import Chair, GameStatus, Table
+from mag18_table.undo import undo_offer
+
+Shown = TypeVar("Shown", pb.GameView, pb.GameSummary)
+
+_STATUSES = enum_numbers(GameStatus, table_events_pb2.GameStatus.DESCRIPTOR)
+_ROUNDS = enum_numbers(Round, words_pb2.Round.DESCRIPTOR)
+_PHASES = enum_numbers(Phase, words_pb2.Phase.DESCRIPTOR)
+_STEPS = enum_numbers(Step, words_pb2.Step.DESCRIPTOR)
+
+
+def view_of(table: Table) -> pb.GameView:
+    """All of a view but its names, its suggested runs and its receipt, which a table does not hold."""
+    view, created = _outline(table, pb.GameView), table.created
+    view.hotseat, view.draw_seating = created.hotseat, created.draw_seating
+    view.rules_version.CopyFrom(to_proto(created.rules_version, events_pb2.RulesVersion))
+    if table.game:
+        state = table.game.state
+        _draw_position(view.position, state)
+        for seat, chair in zip(view.seats, table.chairs, strict=True):
+            view.scores[seat.seat] = seat.worth
+            _add_possessions(seat, state, chair.seat)
+            if offer := undo_offer(table, chair):
+                seat.undo.CopyFrom(to_proto(offer, pb.UndoOffer))
+        view.MergeFromString(b"".join(map(_with_legal_move, table.legal_moves())))
+    return view
+
+
+def summary_of(table: Table) -> pb.GameSummary:
+    summary = _outline(table, pb.GameSummary)
+    summary.round_name = table.game.state.round_name if table.game else ""
+    return summary
+
+
+def people_in(game: pb.GameView | pb.GameSummary) -> list[pb.Person]:
+    seated = [person for seat in game.seats for person in (seat.holder, seat.invited)]
+    return [person for person in (game.host, *game.referees, *seated) if person.account_id]
+
+
+def name_people(game: pb.GameView | pb.GameSummary, handles: Mapping[str, str], imported: Sequence[str]) -> None:
+    """Fill in each handle and each seat's name. `imported` are the names in an imported game's file."""
+    for person in people_in(game):
+        person.handle = handles[person.account_id]
+    in_file = dict(enumerate(imported, 1))
+    for seat in game.seats:
+        seat.name = seat.holder.handle or seat.bot or in_file.get(seat.seat) or f"Seat {seat.seat}"
+
+
+def _outline(table: Table, message: type[Shown]) -> Shown:
+    """What a view and a summary share."""
+    assert table.created_at
+    assert table.updated_at
+    game = message(
+        game_id=table.game_id,
+        version=table.version,
+        status=_STATUSES[table.status],
+        settings=to_proto(table.settings, table_settings_pb2.TableSettings),
+        origin=to_proto(table.created.origin, table_commands_pb2.Origin),
+        host=_person(table.host),
+        referees=[pb.Person(account_id=account_id) for account_id in table.referees],
+        created_at=table.created_at,
+        updated_at=table.updated_at,
+        waiting_for=table.waiting_for,
+        proposal=table.proposal and to_proto(table.proposal, table_events_pb2.Proposal),
+        pause=table.pause and to_proto(table.pause, table_events_pb2.GamePaused),
+    )
+    for chair in table.chairs:
+        game.seats.add(
+            seat=chair.seat,
+            holder=_person(chair.account_id),
+            bot=chair.bot,
+            invited=_person(chair.invited),
+            resigned=chair.resigned,
+            forfeited=chair.forfeited,
+            clock=_clock(table, chair),
+        )
+    if table.game:
+        for seat, worth, place in zip(game.seats, table.game.state.scores, table.places, strict=True):
+            seat.worth, seat.place = worth, place
+    return game
+
+
+def _person(account_id: str) -> dict[str, Any] | None:
+    return {"account_id": account_id} if account_id else None
+
+
+def _clock(table: Table, chair: Chair) -> pb.ClockView | None:
+    setting, clock = table.settings.clock, chair.clock
+    if not (setting and table.game and table.updated_at) or table.copying:
+        return None
+    return pb.ClockView(
+        left=time_left(table, chair, table.updated_at),
+        running=clock.running_since is not None,
+        deadline=deadline(table, chair),
+        flagged=clock.flagged,
+        holiday_until=clock.holiday_until,
+        holiday_days_left=setting.holiday_days - clock.holiday_days_taken if isinstance(setting, SlowClock) else 0,
+    )
+
+
+def _add_possessions(view: pb.SeatView, state: State, seat: Seat) -> None:
+    view.cash, view.certificates = state.cash[of_seat(seat)], state.certificates(seat)
+    for major in state.majors.values():
+        if shares := major.shares[seat]:
+            view.holdings.add(major=major.id, shares=shares, percent=shares * MAJORS[major.id].share_percent)
+    view.minors.extend([minor.number for minor in state.minors.values() if minor.owner == seat])
+    view.supporters.extend([supporter for supporter, owner in state.supporters.items() if owner == seat])
+
+
+def _draw_position(position: pb.Position, state: State) -> None:
+    operating, turn = state.operating, state.this_turn
+    position.MergeFrom(
+        pb.Position(
+            round_name=state.round_name,
+            round=_ROUNDS[state.round],
+            turn=state.turn,
+            operating_round=operating.number,
+            operating_rounds=operating.rounds_in_set,
+            last_turn=state.last_turn,
+            phase=_PHASES[state.phase],
+            idle_rounds=state.idle_rounds,
+            unsold_trains=sorted(state.unsold_trains),
+            step=_STEPS[state.step],
+            to_act=state.to_act,
+            company=state.company,
+            operating_order=operating.order,
+            priority=state.priority,
+            certificate_limit=state.edition.certificate_limit,
+            supporters_used=sorted(operating.supporters_used),
+        )
+    )
+    if state.company:
+        done = position.this_turn
+        done.lays, done.upgraded, done.terrain_token_active = turn.lays, turn.upgraded, turn.terrain_token_active
+        done.cars.extend(sorted(turn.cars))
+        if turn.extended_train is not None:
+            done.extended_train = turn.extended_train
+    placed = [company for companies in state.board.stations.values() for company in companies]
+    for minor in state.minors.values():
+        position.minors.add(
+            minor=minor.number,
+            owner=minor.owner,
+            cash=state.cash[minor.company],
+            trains=minor.trains,
+            terrain_tokens=minor.terrain_tokens,
+            stations_left=len(CONSTANTS.minor_station_prices) - placed.count(minor.company),
+        )
+    for major in map(state.majors.__getitem__, state.market_order):
+        position.majors.add(
+            major=major.id,
+            price=major.price,
+            director=major.director,
+            cash=state.cash[major.id],
+            pool=major.pool,
+            stations_left=len(CONSTANTS.major_station_prices) - placed.count(major.id),
+        )
+    position.MergeFromString(_with_board(state.board))
+
+
+# Protobuf reads messages laid end to end as one, so parts that recur from move to move are remembered as bytes.
+
+
+@lru_cache(1_000)
+def _with_board(board: Board) -> bytes:
+    position = pb.Position(tiles_left={tile: board.tiles_left(tile) for tile in board.edition.pieces})
+    for hex, (tile, rotation) in board.tiles.items():
+        position.tiles.add(hex=hex, tile=tile, rotation=rotation)
+    for (hex, city), companies in sorted(board.stations.items()):
+        for company in companies:
+            position.stations.add(hex=hex, city=city, company=company)
+    return position.SerializeToString()
+
+
+@lru_cache(20_000)
+def _with_legal_move(move: LegalMove) -> bytes:
+    return pb.GameView(legal_moves=[to_proto(move, choices_pb2.LegalMove)]).SerializeToString()

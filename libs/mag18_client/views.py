@@ -1,0 +1,115 @@
+"""`client.views`: reading and following games."""
+
+from collections.abc import AsyncGenerator, Iterable
+from datetime import timedelta
+
+from mag18.words import Option
+from mag18_api.convert import enum_numbers
+from mag18_api.v1 import history_pb2, table_events_pb2, words_pb2
+from mag18_api.v1 import view_service_pb2 as pb
+from mag18_api.v1.board_pb2 import Components
+from mag18_api.v1.history_pb2 import HistoryEntry
+from mag18_api.v1.view_pb2 import GameSummary, GameView
+from mag18_client.connection import Connection
+from mag18_table.history import LineKind
+from mag18_table.table import GameStatus
+
+_OPTIONS = enum_numbers(Option, words_pb2.Option.DESCRIPTOR)
+_KINDS = enum_numbers(LineKind, history_pb2.LineKind.DESCRIPTOR)
+_STATUSES = enum_numbers(GameStatus, table_events_pb2.GameStatus.DESCRIPTOR)
+
+
+class Views:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    async def get(self, game_id: str, *, min_version: int = 0, at_version: int | None = None) -> GameView:
+        """A game as it stands, or as it stood at a version."""
+        request = pb.GetGameRequest(game_id=game_id, min_version=min_version, at_version=at_version)
+        return (await self._connection.call(request, pb.GetGameResponse)).view
+
+    async def components(
+        self, game_id: str = "", *, players: int = 0, options: Iterable[Option | str] = ()
+    ) -> Components:
+        """The map, tiles, market, trains and companies of a game, or else of so many players with these options."""
+        numbers = [_OPTIONS[Option(option)] for option in options]
+        request = pb.GetComponentsRequest(game_id=game_id, players=players, options=numbers)
+        return (await self._connection.call(request, pb.GetComponentsResponse)).components
+
+    async def history(
+        self,
+        game_id: str,
+        *,
+        min_version: int = 0,
+        newest_first: bool = False,
+        seat: int = 0,
+        account_id: str = "",
+        company: str = "",
+        round_name: str = "",
+        kind: LineKind | str | None = None,
+        page_size: int = 500,
+    ) -> AsyncGenerator[HistoryEntry]:
+        """Each entry that has a line which matches every filter given."""
+        request = pb.ListHistoryRequest(
+            game_id=game_id,
+            page_size=page_size,
+            min_version=min_version,
+            newest_first=newest_first,
+            seat=seat,
+            account_id=account_id,
+            company=company,
+            round_name=round_name,
+            kind=_KINDS[LineKind(kind) if kind else None],
+        )
+        async for page in self._connection.pages(request, pb.ListHistoryResponse):
+            for entry in page.entries:
+                yield entry
+
+    async def list_games(
+        self,
+        *,
+        mine: bool = False,
+        account_id: str = "",
+        statuses: Iterable[GameStatus | str] = (),
+        open_seats: bool = False,
+        waiting_for_me: bool = False,
+        tournament_id: str = "",
+        refereed_by_me: bool = False,
+        stalled_for: timedelta | None = None,
+        flagged: bool = False,
+        page_size: int = 0,
+    ) -> AsyncGenerator[GameSummary]:
+        """The games that you may see and that match every filter given, newest first."""
+        request = pb.ListGamesRequest(
+            page_size=page_size,
+            mine=mine,
+            account_id=account_id,
+            statuses=[_STATUSES[GameStatus(status)] for status in statuses],
+            open_seats=open_seats,
+            waiting_for_me=waiting_for_me,
+            tournament_id=tournament_id,
+            refereed_by_me=refereed_by_me,
+            stalled_for=stalled_for,
+            flagged=flagged,
+        )
+        async for page in self._connection.pages(request, pb.ListGamesResponse):
+            for game in page.games:
+                yield game
+
+    def watch(
+        self, game_id: str, *, after_version: int | None = None, include_view: bool = False
+    ) -> AsyncGenerator[pb.WatchGameResponse]:
+        """Each version after `after_version`, or from now on, once and in order, through any break. It never ends.
+
+        An update without an `entry` says that you are up to date, or brings the suggested runs.
+        """
+        request = pb.WatchGameRequest(game_id=game_id, after_version=after_version, include_view=include_view)
+        return self._connection.watch(request, pb.WatchGameResponse, lambda update: update.version)
+
+    def rebuild(self) -> AsyncGenerator[pb.RebuildViewsResponse]:
+        """As an admin, remake every read model from the logs. Gives the progress until it is done."""
+        return self._connection.watch(pb.RebuildViewsRequest(), pb.RebuildViewsResponse)
+
+    def check(self) -> AsyncGenerator[pb.CheckViewsResponse]:
+        """As an admin, compare the read models with the logs. Gives the progress, and the differences found."""
+        return self._connection.watch(pb.CheckViewsRequest(), pb.CheckViewsResponse)

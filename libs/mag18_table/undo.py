@@ -1,0 +1,30 @@
+"""The undo that a client can offer a player, found by asking the rule that would judge it."""
+
+from dataclasses import dataclass
+
+from mag18.refusal import Refused
+from mag18.words import Seat
+from mag18_table.commands import Actor, RequestUndo, Role
+from mag18_table.events import ProposalMade
+from mag18_table.occasion import Occasion, search_here
+from mag18_table.proposals import request_undo
+from mag18_table.table import Chair, Table
+
+
+@dataclass(frozen=True, slots=True)
+class UndoOffer:
+    to_version: int
+    needs_consent_of: tuple[Seat, ...]
+
+
+def undo_offer(table: Table, chair: Chair) -> UndoOffer | None:
+    """How the seat's holder can take back its latest decision, if they can now."""
+    decided_at = table.timeline.latest_move_of(chair.seat)
+    if not (decided_at and chair.account_id and table.updated_at):
+        return None
+    occasion = Occasion(table, Actor(Role.PLAYER, chair.account_id), table.updated_at, search_here)
+    try:
+        event = next(request_undo(occasion, RequestUndo(decided_at - 1)))
+    except Refused:
+        return None
+    return UndoOffer(decided_at - 1, event.proposal.waiting_for if isinstance(event, ProposalMade) else ())
