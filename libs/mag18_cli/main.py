@@ -1,5 +1,6 @@
 """Finds the command that is called, runs it, and reports its failure in one line."""
 
+import gc
 import os
 import pkgutil
 import sys
@@ -9,7 +10,6 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from mag18.refusal import Refused
 from mag18_cli import commands
 from mag18_cli.output import printable
 
@@ -18,7 +18,11 @@ def main() -> NoReturn:
     if isinstance(sys.stdout, TextIOWrapper):
         # A name that the terminal's encoding lacks is then escaped, as it is on standard error.
         sys.stdout.reconfigure(errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    # Looking for garbage among the modules, as they load and again at the exit, would take a fifth of a short command.
+    gc.set_threshold(100_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:
@@ -73,6 +77,8 @@ def _options(
 
 
 def _explain(error: BaseException) -> str:
+    from mag18.refusal import Refused  # Not at the top, so that the rules load after `main` has calmed the collector.
+
     match error:
         case BaseExceptionGroup():
             return _explain(error.exceptions[0])
