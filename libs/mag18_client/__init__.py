@@ -6,11 +6,52 @@
 Methods answer with the API's proto messages, and fail with `ApiError` alone. Request ids, deadlines,
 retries, paging and the resuming of watches are taken care of.
 
+The other names here are the values that those methods take: a table's settings and seats, a referee's acts, and
+standing orders. Moves come from `mag18`.
+
 Each namespace (`client.accounts`) is one module, whose methods build a request and hand it to
 `mag18_client.connection.Connection`: `call`, `pages`, `watch` or `open_stream`.
 """
 
+from mag18_client.bots import play_seats
 from mag18_client.client import Client
 from mag18_client.errors import ApiError
+from mag18_table.commands import (
+    AddTime,
+    EndPlay,
+    ForfeitSeat,
+    MoveForSeat,
+    NameReferee,
+    PausePlay,
+    ReplacePlayer,
+    ResumePlay,
+    Rewind,
+    SeatPlan,
+)
+from mag18_table.orders import AlwaysRunBest, BuyUpTo, PassThisRound, PassWhenForced
+from mag18_table.settings import ExpiryPolicy, LiveClock, SlowClock, TableSettings, UndoPolicy
 
-__all__ = ["ApiError", "Client"]
+__all__ = [
+    "AddTime",
+    "AlwaysRunBest",
+    "ApiError",
+    "BuyUpTo",
+    "Client",
+    "EndPlay",
+    "ExpiryPolicy",
+    "ForfeitSeat",
+    "LiveClock",
+    "MoveForSeat",
+    "NameReferee",
+    "PassThisRound",
+    "PassWhenForced",
+    "PausePlay",
+    "ReplacePlayer",
+    "ResumePlay",
+    "Rewind",
+    "SeatPlan",
+    "SlowClock",
+    "TableSettings",
+    "UndoPolicy",
+    "play_seats",
+]

@@ -1,0 +1,66 @@
+"""`mag18 bot`: an author's own bot at an account's games."""
+
+import asyncio
+import sys
+from typing import Annotated
+
+import typer
+
+from mag18.bots import Bot
+from mag18_api.v1.inbox_service_pb2 import INBOX_KIND_INVITATION, InboxItem
+from mag18_cli.bots import BOT_NAMES, load_bot
+from mag18_cli.output import printable
+from mag18_cli.remote import ServerOption, TokenOption, ask
+from mag18_client import ApiError, Client, play_seats
+
+app = typer.Typer()
+
+
+@app.command()
+def bot(
+    name: Annotated[str, typer.Argument(metavar="BOT", help=f"One of {BOT_NAMES}.")],
+    game_ids: Annotated[
+        list[str] | None, typer.Option("--game", metavar="GAME", help="Play only this game, and stop when it is over.")
+    ] = None,
+    join: Annotated[bool, typer.Option(help="Without --game: whether to accept invitations.")] = True,
+    server: ServerOption = None,
+    token: TokenOption = None,
+) -> None:
+    """Have a bot decide for an account in all its games, until it is stopped. Prints a line as each game ends."""
+    bot_class = load_bot(name)
+
+    async def calls(client: Client) -> None:
+        async with asyncio.TaskGroup() as games:
+            for game_id in dict.fromkeys(game_ids or ()):
+                games.create_task(_play(client, game_id, bot_class()))
+            if not game_ids:
+                await _follow_inbox(client, games, bot_class, join)
+
+    ask(server, token, calls)
+
+
+async def _follow_inbox(client: Client, games: asyncio.TaskGroup, bot_class: type[Bot], join: bool) -> None:
+    playing: set[str] = set()
+
+    async def attend(item: InboxItem) -> None:
+        """One game that goes wrong must not cost the bot its others."""
+        try:
+            if item.kind == INBOX_KIND_INVITATION:
+                await client.games.join(item.game_id)
+            await _play(client, item.game_id, bot_class())
+        except ApiError as error:
+            print(printable(f"mag18: {item.game_id}: {error} [{error.code}]"), file=sys.stderr)
+        finally:
+            playing.remove(item.game_id)
+
+    async for change in client.inbox.watch():
+        for item in change.items:
+            if item.game_id not in playing and (join or item.kind != INBOX_KIND_INVITATION):
+                playing.add(item.game_id)
+                games.create_task(attend(item))
+
+
+async def _play(client: Client, game_id: str, bot: Bot) -> None:
+    game = await play_seats(client, game_id, bot)
+    scores = game and ", ".join(f"seat {seat:d} {score}" for seat, score in game.scores.items())
+    print(f"{game_id}: {f'finished: {scores}' if game else 'no seat to play'}", flush=True)
