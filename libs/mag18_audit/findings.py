@@ -41,8 +41,9 @@ class Result:
     conceded: bool
 
     def __str__(self) -> str:
-        holder = f"seat {self.seat}, account {self.account_id}" if self.account_id else f"seat {self.seat}"
-        return f"{self.place}. {self.name} ({holder}): {self.score} Ft{', conceded' if self.conceded else ''}"
+        seat = "" if self.name.endswith(of_seat(self.seat)) else f" in {of_seat(self.seat)}"
+        account = f" (account {self.account_id})" if self.account_id else ""
+        return f"{self.place}. {self.name}{seat}{account}: {self.score} Ft{', conceded' if self.conceded else ''}"
 
 
 @dataclass

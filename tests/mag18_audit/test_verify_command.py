@@ -36,7 +36,7 @@ def test_it_prints_the_scores_every_intervention_and_undo_and_the_fingerprint(au
     scribe.send(RITA, do.Intervene(do.EndPlay(), "The hall\x1b[2J closes"), Role.REFEREE)
     status, printed = audit(scribe.audit_bytes(), "--key", KEY.public)
     assert status == 0
-    assert f"Ada (seat 1, account a1): {scribe.game.scores[1]} Ft" in printed
+    assert f"Ada in seat 1 (account a1): {scribe.game.scores[1]} Ft" in printed
     assert "version 6, 2026-01-05 12:00:05 UTC: 1 move is taken back by Ada, to version 4." in printed
     assert "[by referee Rita: The hall\\x1b[2J closes]" in printed
     assert printed.endswith(f"trusted key whose fingerprint is {KEY.public.fingerprint}.\nVerified.\n")
