@@ -1,4 +1,7 @@
-"""Games to and from 18xx.games, "the site". `docs/18xx-games-format.md` describes its files."""
+"""Games to and from 18xx.games, "the site".
+
+`docs/18xx-games.md` describes its files, in numbered sections that are cited here as "format, section 4".
+"""
 
 from mag18.site.exporting import Export, write_export
 from mag18.site.file import MAX_ACTIONS, MAX_BYTES, MAX_NESTING

@@ -63,7 +63,7 @@ class File:
 
     @property
     def seed(self) -> int:
-        """Format, section 2.1."""
+        """Format, section 2."""
         return self.settings.seed if isinstance(self.settings.seed, int) else self.seed_from_id
 
     @property

@@ -1,4 +1,4 @@
-"""Reading an export, under whichever old rules it turns out to need (format, section 8)."""
+"""Reading an export, under whichever old rules it turns out to need."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence

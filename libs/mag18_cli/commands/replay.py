@@ -16,7 +16,7 @@ app = typer.Typer()
 
 @app.command()
 def replay(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Games exported from 18xx.games.")],
+    files: Annotated[list[str], typer.Argument(metavar="FILE", help="Games exported from 18xx.games.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each file.")] = False,
 ) -> None:
     """Replay 18xx.games exports offline, judging every move, and print the scores."""

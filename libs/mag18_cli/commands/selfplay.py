@@ -45,12 +45,15 @@ class Result:
 def selfplay(
     bots: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[BOT]...", help=f"{BOT_NAMES}. The last fills the seats left. By default, greedy."),
+        typer.Argument(metavar="BOT", help=f"{BOT_NAMES}. The last fills the seats left. By default, greedy."),
     ] = None,
     games: Annotated[int, typer.Option(min=1, max=MAX_GAMES, help="How many games to play.")] = 20,
     players: Annotated[int | None, typer.Option(help="By default 4, or one for each BOT if that is more.")] = None,
     options: Annotated[
-        list[Option] | None, typer.Option("--option", case_sensitive=False, help="A variant or house rule.")
+        list[Option] | None,
+        typer.Option(
+            "--option", metavar="NAME", case_sensitive=False, help=f"May be repeated. One of {', '.join(Option)}."
+        ),
     ] = None,
     seed: Annotated[int, typer.Option(help="The first game's seed. Each later game takes the next.")] = 0,
     processes: Annotated[
