@@ -43,6 +43,7 @@ from mag18.moves import (
 )
 from mag18.setup import check_options
 from mag18.words import BANK, Major, Option, Step, Supporter
+from mag18_cli.output import progress
 
 MAX_MOVES = 50_000
 WILD_MOVES = 0.2
@@ -238,9 +239,13 @@ def main():
     arguments = parser.parse_args()
     seeds, failed = range(arguments.first, arguments.first + arguments.games), 0
     with ProcessPoolExecutor(arguments.processes) as pool:
-        for report in filter(None, pool.map(failure, seeds)):
-            failed += 1
-            print(report, flush=True)
+        reports = pool.map(failure, seeds)
+        with progress("Playing", len(seeds)) as advance:
+            for report in reports:
+                if report:
+                    failed += 1
+                    print(report, flush=True)
+                advance()
     print(f"{len(seeds) - failed} passed, {failed} failed")
     return 1 if failed else 0
 

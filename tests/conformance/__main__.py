@@ -5,17 +5,17 @@ import gc
 import os
 import sys
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from pathlib import Path
 
+from mag18_cli.output import progress
 from tests.conformance.case import check_case, explain, load
 
 
-def failure_of(path, best_runs_every):
+def failure_of(path):
     # A case is millions of small objects in no cycle, and collecting garbage would take a third of the time.
     gc.disable()
     try:
-        check_case(load(path), best_runs_every)
+        check_case(load(path))
     except Exception as error:
         return f"{path}: {explain(error)}"
     finally:
@@ -26,16 +26,19 @@ def failure_of(path, best_runs_every):
 def main(arguments):
     parser = argparse.ArgumentParser("python -m tests.conformance", description=__doc__)
     parser.add_argument("corpus", type=Path, metavar="DIR")
-    parser.add_argument("--best-runs-every", type=int, default=1, metavar="N", help="check one best run in N")
     options = parser.parse_args(arguments)
     paths = sorted(options.corpus.rglob("*.json.gz"))
     if not paths:
         print(f"There is no *.json.gz under {options.corpus}.", file=sys.stderr)
     failed = 0
     with ProcessPoolExecutor(max(1, min(len(paths), os.cpu_count() or 1))) as pool:
-        for failure in filter(None, pool.map(partial(failure_of, best_runs_every=options.best_runs_every), paths)):
-            print(failure, flush=True)
-            failed += 1
+        failures = pool.map(failure_of, paths)
+        with progress("Checking", len(paths)) as advance:
+            for failure in failures:
+                if failure:
+                    failed += 1
+                    print(failure, flush=True)
+                advance()
     print(f"{len(paths) - failed} passed, {failed} failed")
     return 1 if failed or not paths else 0
 

@@ -28,7 +28,7 @@ def load(path):
     return json.loads(gzip.decompress(path.read_bytes()))
 
 
-def check_case(case, best_runs_every=1):
+def check_case(case):
     """Raise a `Difference`, or give the pairs of an illegal action's reason and our code for it."""
     file = parse(json.dumps(case["game"]).encode())
     setup, positions = case["setup"], case["positions"]
@@ -37,7 +37,7 @@ def check_case(case, best_runs_every=1):
     check_setup(reader.game.state.setup, file, setup)
     expect("positions", len(file.actions) + 1, len(positions))
     games, tiles, codes = [], {}, set()
-    for index, (action, position) in enumerate(zip((*file.actions, None), positions, strict=True)):
+    for action, position in zip((*file.actions, None), positions, strict=True):
         games.append(game := reader.game)
         tiles |= {hex: tuple(tile) for hex, tile in position["tiles"].items()}
         try:
@@ -46,7 +46,7 @@ def check_case(case, best_runs_every=1):
             expect("tiles", game.state.board.tiles, tiles)
             check_legal_moves(game, position)
             codes |= {check_illegal(reader, case["game"], **illegal) for illegal in position.get("illegal", ())}
-            if game.state.step is Step.RUN and index % best_runs_every == 0:
+            if game.state.step is Step.RUN:
                 check_best_runs(game, position)
             if action:
                 reader.read(action)
