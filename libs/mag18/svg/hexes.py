@@ -59,14 +59,15 @@ def _lettering(hex: Hex, face: Face, phase: PhaseCard | None) -> str:
             drawn.append(at(clear_of_track, symbols.values_by_phase(stop.revenue, phase.name if phase else None)))
     if hex.name:
         drawn.append(room.place_name(hex.name, crowded=len(face.stops) > 1))
-    for stop, site in zip(face.stops, sites(face), strict=True):
-        if isinstance(stop.revenue, int) and stop.revenue:
-            drawn.append(room.place(symbols.value(stop.revenue), 16 + 12j, site.point + 4 - 8j))
-        if stop.kind is StopKind.MINE and phase:
-            drawn.append(room.place(symbols.value(f"+{phase.mine_bonus}"), 24 + 14j, -24j))
     if face.terrain:
         near = towards(2.5, 29) if face.stops else 0j
         drawn.append(room.place(symbols.terrain_cost(face.terrain), symbols.terrain_size(face.terrain), near))
+    stops_at = zip(face.stops, sites(face), strict=True)
+    values = {stop.revenue: site.point for stop, site in stops_at if isinstance(stop.revenue, int) and stop.revenue}
+    for forints, point in values.items():  # Two cities of one value share a badge.
+        drawn.append(room.place(symbols.value(forints), 16 + 12j, point + 4 - 8j))
+    if phase and any(stop.kind is StopKind.MINE for stop in face.stops):
+        drawn.append(room.place(symbols.value(f"+{phase.mine_bonus}"), 24 + 14j, -24j))
     if hex.label:
         drawn.append(room.place(symbols.label(hex.label), complex(9 * len(hex.label), 10), towards(1, 31)))
     if face.colour is Colour.WHITE and not hex.name:

@@ -144,6 +144,7 @@ def _paper(corner: complex, size: complex) -> str:
         box(size, fill=PAPER),
         box(size - (10 + 10j), fill="none", stroke=INK, stroke_width=2.5),
         box(size - (20 + 20j), fill="none", stroke=INK, stroke_width=0.7),
+        id="paper",
     )
     title = at(
         corner + (185 + 72j),

@@ -4,10 +4,11 @@ import { button, fill, h } from "./lib/dom.js";
 import { showRefusal } from "./lib/notices.js";
 import { session, setSession } from "./lib/session.js";
 import { lobbyPage } from "./pages/lobby.js";
+import { tournamentPage } from "./pages/tournament.js";
 import { welcomePage } from "./pages/welcome.js";
 import { tablePage } from "./table/page.js";
 
-const PAGES = new Map([["game", tablePage]]);
+const PAGES = new Map(Object.entries({ game: tablePage, tournament: tournamentPage }));
 const main = document.querySelector("main");
 let visit = new AbortController();
 

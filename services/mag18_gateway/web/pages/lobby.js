@@ -5,6 +5,7 @@ import { follow, isVisible } from "../lib/follow.js";
 import { every, latestOnly } from "../lib/timing.js";
 import { gameList } from "./game_list.js";
 import { newTable, quickGame } from "./new_game.js";
+import { tournamentShelf } from "./tournament_list.js";
 
 const REFRESH_MS = 5000;
 const PAGE_SIZE = 8;
@@ -18,13 +19,13 @@ const WANTED = {
 export async function lobbyPage(signal) {
   const inbox = new Map();
   const wanted = (game) => WANTED[inbox.get(game.gameId)?.kind];
+  const others = [shelf("Open seats", { openSeats: true }, "No table is looking for players."), tournamentShelf()];
   const lists = [
     shelf("Your turn", { waitingForMe: true }, "Nothing waits for you.", wanted),
     shelf("Your games", { mine: true }, "You have no games yet."),
-    shelf("Open seats", { openSeats: true }, "No table is looking for players."),
     shelf("Watch", { statuses: ["GAME_STATUS_PLAYING", "GAME_STATUS_FINISHED"] }, "No game has started yet."),
   ];
-  const refresh = latestOnly(() => Promise.all(lists.map((list) => list.refresh())));
+  const refresh = latestOnly(() => Promise.all([...lists, ...others].map((list) => list.refresh())));
   function onInbox({ first, items, clearedGameIds }) {
     if (first) inbox.clear();
     for (const item of items) inbox.set(item.gameId, item);
@@ -42,7 +43,7 @@ export async function lobbyPage(signal) {
       h("img", { src: "train.svg", alt: "", width: 520, height: 190 }),
     ),
     h("div.stack", lists.map((list) => list.element)),
-    h("div.stack", h("section.card", h("h2", "New table"), newTable())),
+    h("div.stack", h("section.card", h("h2", "New table"), newTable()), others.map((list) => list.element)),
   );
 }
 

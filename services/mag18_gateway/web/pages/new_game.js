@@ -7,19 +7,19 @@ import { OPTIONS } from "../lib/words.js";
 const PLAYERS = [2, 3, 4, 5, 6].map((count) => [count, `${count} players`]);
 const UNDO = [
   ["UNDO_POLICY_BY_AGREEMENT", "By agreement"],
-  ["UNDO_POLICY_FREE", "Until another player moves"],
+  ["UNDO_POLICY_FREE", "Until others move"],
   ["UNDO_POLICY_OFF", "Never"],
 ];
 const CLOCKS = {
   "No clock": undefined,
-  "Live: 30 min + 10 s a move": { liveClock: { bank: "1800s", increment: "10s" } },
-  "Live: 60 min + 20 s a move": { liveClock: { bank: "3600s", increment: "20s" } },
-  "Slow: a day a move": { slowClock: { limit: "86400s", quietFromHour: 23, quietHours: 8, holidayDays: 14 } },
+  "30 min + 10 s": { liveClock: { bank: "1800s", increment: "10s" } },
+  "60 min + 20 s": { liveClock: { bank: "3600s", increment: "20s" } },
+  "A day a move": { slowClock: { limit: "86400s", quietFromHour: 23, quietHours: 8, holidayDays: 14 } },
 };
 const OPPONENTS = [
-  ["friends", "Friends, whom I will invite"],
+  ["friends", "Friends"],
   ["bots", "Bots"],
-  ["hotseat", "Everyone on this device"],
+  ["hotseat", "All on this device"],
 ];
 
 export function quickGame() {

@@ -11,10 +11,10 @@ export function draft(turn) {
 
   const minors = turn.take("draftMinor").map((legal) => {
     const { homeHex, terrainTokens, name } = card(components.minors, legal.minor);
-    const home = card(components.hexes, homeHex).name;
+    const home = card(components.hexes, homeHex).name.split(" & ")[0];
     const [point, stop] = [() => map.offer([{ hex: homeHex }]), () => map.offer([])];
     const pointing = { onpointerenter: point, onfocus: point, onpointerleave: stop, onblur: stop, title: name };
-    const note = terrainTokens ? `${homeHex} · ${counted(terrainTokens, "terrain token")}` : homeHex;
+    const note = terrainTokens ? counted(terrainTokens, "terrain token") : "";
     return turn.button(legal, face(token(ofMinor(legal.minor)), home, note), ".pick", pointing);
   });
   const shares = turn.take("draftShare").map((legal) => {

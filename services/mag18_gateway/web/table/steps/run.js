@@ -25,35 +25,33 @@ export function run(turn) {
 
 function suggestions(turn) {
   const { map, view } = turn;
-  const rows = view.suggestedRuns.map((suggested, place) => {
-    const { cars, routes, total, cost, netGain, moves } = suggested;
-    const name = cars.length ? `with ${cars.join(" + ")}` : "with no rail car";
+  const legs = h("div.legs");
+  const rows = view.suggestedRuns.map(({ cars, total, cost, netGain, moves }, place) => {
+    const name = cars.join(" + ") || "no rail car";
     const look = () => draw(place);
-    const summary = [
-      h("span", h("b", forints(total)), ` ${name}`),
-      cost > 0 && h("small", `Pay ${forints(cost)} for ${cars.length > 1 ? "the cars" : "the car"}: `, h("b", `${signed(netGain)} Ft`), " net"),
-      h("span.legs", routes.map((route, number) => leg(turn, route, number))),
-    ];
+    const gain = cost > 0 && h("small", `costs ${cost}, `, h("b", signed(netGain)), " net");
     return h(
       "li",
       { onpointerenter: look, onfocusin: look },
-      button(summary, look, ".summary"),
-      button("Run", () => turn.play(...moves), place ? "" : ".primary", { "aria-label": `Run ${name} for ${forints(total)}` }),
+      button([h("b", forints(total)), h("small", name), gain], look, ".summary.offer"),
+      button("Run", () => turn.play(...moves), place ? ".small" : ".small.primary", { "aria-label": `Run with ${name}` }),
     );
   });
 
   function draw(chosen) {
+    const { routes } = view.suggestedRuns[chosen];
     rows.forEach((row, place) => (row.ariaCurrent = place === chosen));
-    if (!turn.isOver) map.trace(view.suggestedRuns[chosen].routes);
+    fill(legs, routes.map((route, number) => leg(turn, route, number)));
+    if (!turn.isOver) map.trace(routes);
   }
 
   draw(0);
   map.approach(view.suggestedRuns[0].routes.flatMap((route) => route.hexes));
-  return h("ol.runs", rows);
+  return [h("ol.runs", rows), legs];
 }
 
 function leg({ components }, { train: stops, hexes, revenue, subsidy }, number) {
   const name = (hex) => components.hexes.find(({ id }) => id === hex).name || hex;
-  const ends = `${name(hexes[0])} – ${name(hexes.at(-1))}, ${revenue}${subsidy ? ` + ${subsidy}` : ""}`;
+  const ends = `${name(hexes[0])} – ${name(hexes.at(-1))}: ${revenue}${subsidy ? `, and ${subsidy} for the mine` : ""}`;
   return h("small", h(`span.swatch.route-${number}`), train(stops), ends);
 }
