@@ -26,7 +26,14 @@ TOUCH_LIFETIME_S = 60
 MAX_BATCH_COMMANDS = 500
 MAX_WAITING_COMMANDS = 50_000
 
-_pack = cast(Callable[[Command], bytes], hiredis.pack_command)  # Its stub allows only tuples of one.
+_pack_plain = cast(Callable[[Command], bytes], hiredis.pack_command)  # Its stub allows only tuples of one.
+
+
+def _pack(command: Command) -> bytes:
+    try:
+        return _pack_plain(command)
+    except TypeError:  # hiredis takes no subclass of int.
+        return _pack_plain(tuple([int(each) if isinstance(each, int) else each for each in command]))
 
 
 @dataclass(slots=True)

@@ -4,6 +4,7 @@ from collections import Counter
 import pytest
 from redis.crc import key_slot
 
+from mag18.words import Seat
 from mag18_runtime.redis_cluster import free_ports
 from mag18_store import Store, errors
 from mag18_store.client import Script
@@ -16,6 +17,11 @@ async def test_ordinary_commands_answer_as_redis_py_does(anywhere):
     assert await anywhere.redis.hgetall("side:a") == {b"b": b"1"}
     assert await anywhere.redis.set("side:c", 1, nx=True) is True
     assert await anywhere.redis.set("side:c", 2, nx=True) is None
+
+
+async def test_a_subclass_of_int_is_sent_as_its_number(store):
+    await store.redis.call("side:a", ("SET", "side:a", Seat(2)))
+    assert await store.redis.get("side:a") == b"2"
 
 
 async def test_thousands_of_calls_at_once_each_get_their_own_answer(anywhere):
