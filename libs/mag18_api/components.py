@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from mag18.components import CONSTANTS, MAJORS, MINORS, SUPPORTERS, TILES, Hex, Stop, Tile
+from mag18.components import CONSTANTS, MAJORS, MINORS, SUPPORTERS, TILES, Hex, Stop, Terrain, Tile
 from mag18.edition import Edition
 from mag18.words import Colour, StopKind
 from mag18_api.convert import enum_numbers, to_proto
@@ -44,10 +44,10 @@ def _hex(hex: Hex, edition: Edition) -> pb.Hex:
         row=hex.row,
         column=hex.column,
         colour=_COLOURS[hex.colour],
-        name=hex.name,
-        label=hex.label,
+        name=hex.name or "",
+        label=hex.label or "",
         stops=[_stop(stop, edition) for stop in hex.stops],
-        terrain=hex.terrain and pb.Terrain(cost=hex.terrain.cost, kinds=hex.terrain.kinds),
+        terrain=_terrain(hex.terrain),
         neighbours=[neighbour or "" for neighbour in hex.neighbours],
         open_edges=hex.open_edges,
         barrier_edges=hex.barrier_edges,
@@ -59,10 +59,10 @@ def _tile(tile: Tile, edition: Edition) -> pb.Tile:
     return pb.Tile(
         id=tile.id,
         colour=_COLOURS[tile.colour],
-        label=tile.label,
+        label=tile.label or "",
         stops=[_stop(stop, edition) for stop in tile.stops],
         track=_sides(tile.track),
-        terrain=tile.terrain and pb.Terrain(cost=tile.terrain.cost, kinds=tile.terrain.kinds),
+        terrain=_terrain(tile.terrain),
         fixed_rotation=tile.fixed_rotation,
     )
 
@@ -71,6 +71,10 @@ def _stop(stop: Stop, edition: Edition) -> pb.Stop:
     revenues = [stop.value(phase) for phase in edition.phases]
     kind = _STOP_KINDS[stop.kind]
     return pb.Stop(kind=kind, revenues=revenues, edges=stop.edges, slots=stop.slots, draw_at=stop.draw_at)
+
+
+def _terrain(terrain: Terrain | None) -> pb.Terrain | None:
+    return pb.Terrain(cost=terrain.cost, kinds=terrain.kinds) if terrain else None
 
 
 def _sides(groups: Iterable[Iterable[int]]) -> list[pb.Sides]:

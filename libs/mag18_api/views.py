@@ -1,8 +1,9 @@
 """A table as a client draws it and as a list shows it. Both hold account ids until `name_people` adds the names."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from mag18.board import Board
 from mag18.components import CONSTANTS, MAJORS
@@ -13,7 +14,8 @@ from mag18_api.convert import enum_numbers, to_proto
 from mag18_api.v1 import choices_pb2, events_pb2, table_commands_pb2, table_events_pb2, table_settings_pb2, words_pb2
 from mag18_api.v1 import view_pb2 as pb
 from mag18_table.clocks import deadline, time_left
-from mag18_table.settings import SlowClock
+from mag18_table.commands import Origin
+from mag18_table.settings import SlowClock, TableSettings
 from mag18_table.table import Chair, GameStatus, Table
 from mag18_table.undo import undo_offer
 
@@ -66,52 +68,42 @@ def _outline(table: Table, message: type[Shown]) -> Shown:
     """What a view and a summary share."""
     assert table.created_at
     assert table.updated_at
-    game = message(
-        game_id=table.game_id,
-        version=table.version,
-        status=_STATUSES[table.status],
-        settings=to_proto(table.settings, table_settings_pb2.TableSettings),
-        origin=to_proto(table.created.origin, table_commands_pb2.Origin),
-        host=_person(table.host),
-        referees=[pb.Person(account_id=account_id) for account_id in table.referees],
-        created_at=table.created_at,
-        updated_at=table.updated_at,
-        waiting_for=table.waiting_for,
-        proposal=table.proposal and to_proto(table.proposal, table_events_pb2.Proposal),
-        pause=table.pause and to_proto(table.pause, table_events_pb2.GamePaused),
-    )
+    game = message.FromString(_with_fixtures(table.settings, table.created.origin, table.created_at))
+    game.game_id, game.version, game.status = table.game_id, table.version, _STATUSES[table.status]
+    game.updated_at.FromDatetime(table.updated_at)
+    game.waiting_for.extend(table.waiting_for)
+    if table.host:
+        game.host.account_id = table.host
+    for account_id in table.referees:
+        game.referees.add(account_id=account_id)
+    if table.proposal:
+        game.proposal.CopyFrom(to_proto(table.proposal, table_events_pb2.Proposal))
+    if table.pause:
+        game.pause.CopyFrom(to_proto(table.pause, table_events_pb2.GamePaused))
     for chair in table.chairs:
-        game.seats.add(
-            seat=chair.seat,
-            holder=_person(chair.account_id),
-            bot=chair.bot,
-            invited=_person(chair.invited),
-            resigned=chair.resigned,
-            forfeited=chair.forfeited,
-            clock=_clock(table, chair),
-        )
+        seat = game.seats.add(seat=chair.seat, bot=chair.bot, resigned=chair.resigned, forfeited=chair.forfeited)
+        if chair.account_id:
+            seat.holder.account_id = chair.account_id
+        if chair.invited:
+            seat.invited.account_id = chair.invited
+        if table.settings.clock and table.game and not table.copying:
+            _set_clock(seat.clock, table, chair, table.updated_at)
     if table.game:
         for seat, worth, place in zip(game.seats, table.game.state.scores, table.places, strict=True):
             seat.worth, seat.place = worth, place
     return game
 
 
-def _person(account_id: str) -> dict[str, Any] | None:
-    return {"account_id": account_id} if account_id else None
-
-
-def _clock(table: Table, chair: Chair) -> pb.ClockView | None:
+def _set_clock(view: pb.ClockView, table: Table, chair: Chair, now: datetime) -> None:
     setting, clock = table.settings.clock, chair.clock
-    if not (setting and table.game and table.updated_at) or table.copying:
-        return None
-    return pb.ClockView(
-        left=time_left(table, chair, table.updated_at),
-        running=clock.running_since is not None,
-        deadline=deadline(table, chair),
-        flagged=clock.flagged,
-        holiday_until=clock.holiday_until,
-        holiday_days_left=setting.holiday_days - clock.holiday_days_taken if isinstance(setting, SlowClock) else 0,
-    )
+    view.left.FromTimedelta(time_left(table, chair, now))
+    view.running, view.flagged = clock.running_since is not None, clock.flagged
+    if runs_out_at := deadline(table, chair):
+        view.deadline.FromDatetime(runs_out_at)
+    if clock.holiday_until:
+        view.holiday_until.FromDatetime(clock.holiday_until)
+    if isinstance(setting, SlowClock):
+        view.holiday_days_left = setting.holiday_days - clock.holiday_days_taken
 
 
 def _add_possessions(view: pb.SeatView, state: State, seat: Seat) -> None:
@@ -137,8 +129,8 @@ def _draw_position(position: pb.Position, state: State) -> None:
             idle_rounds=state.idle_rounds,
             unsold_trains=sorted(state.unsold_trains),
             step=_STEPS[state.step],
-            to_act=state.to_act,
-            company=state.company,
+            to_act=state.to_act or 0,
+            company=state.company or "",
             operating_order=operating.order,
             priority=state.priority,
             certificate_limit=state.edition.certificate_limit,
@@ -174,6 +166,17 @@ def _draw_position(position: pb.Position, state: State) -> None:
 
 
 # Protobuf reads messages laid end to end as one, so parts that recur from move to move are remembered as bytes.
+
+
+@lru_cache(10_000)
+def _with_fixtures(settings: TableSettings, origin: Origin, created_at: datetime) -> bytes:
+    """A view and a summary number these fields alike."""
+    game = pb.GameSummary(
+        settings=to_proto(settings, table_settings_pb2.TableSettings),
+        origin=to_proto(origin, table_commands_pb2.Origin),
+    )
+    game.created_at.FromDatetime(created_at)
+    return game.SerializeToString()
 
 
 @lru_cache(1_000)

@@ -89,9 +89,10 @@ class Views:
             waiting_for_me=waiting_for_me,
             tournament_id=tournament_id,
             refereed_by_me=refereed_by_me,
-            stalled_for=stalled_for,
             flagged=flagged,
         )
+        if stalled_for is not None:
+            request.stalled_for.FromTimedelta(stalled_for)
         async for page in self._connection.pages(request, pb.ListGamesResponse):
             for game in page.games:
                 yield game

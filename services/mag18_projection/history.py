@@ -91,7 +91,6 @@ def _told(head: Table, addition: Addition, names: Names) -> HistoryEntry:
     record = RecordProto.FromString(encode_record(entry.record))
     told = HistoryEntry(
         version=entry.version,
-        time=entry.time,
         account_id=entry.account_id,
         handle=entry.account_id and names.handles.get(entry.account_id, ERASED_HANDLE),
         role=record.role,
@@ -100,6 +99,7 @@ def _told(head: Table, addition: Addition, names: Names) -> HistoryEntry:
         undone=head.timeline.is_undone(entry.version) and any(isinstance(e, MovePlayed) for e in entry.record.events),
         receipt=entry.receipt,
     )
+    told.time.FromDatetime(entry.time)
     for line in lines_of(table, entry.record, entry.account_id, names):
         told.lines.add(
             text=line.text,

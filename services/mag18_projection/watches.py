@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -26,10 +26,9 @@ MOST_UPDATES_BEHIND = 256
 
 @dataclass(frozen=True, slots=True)
 class _Update:
-    """A new entry or, with none, word that the runs at this version are known."""
-
     version: int
     entry: HistoryEntry | None = None
+    runs: Sequence[SuggestedRun] = ()
 
 
 class _Watcher:
@@ -45,8 +44,11 @@ class _Watcher:
             self._updates.append(update)
             self._changed.set()
 
-    def end(self, error: Exception) -> None:
+    def clear(self) -> None:
         self._updates.clear()
+
+    def end(self, error: Exception) -> None:
+        self.clear()
         self._ending = self._ending or error
         self._changed.set()
 
@@ -80,45 +82,36 @@ class Watches:
         self._games_feed, self._runs_feed = games, runs
         self._channels: dict[str, _Channel] = {}
 
-    async def watch(self, request: WatchGameRequest, caller: Caller) -> AsyncIterator[WatchGameResponse]:
+    async def watch(self, request: WatchGameRequest, caller: Caller) -> AsyncGenerator[WatchGameResponse]:
         head = await self._views.head(request.game_id, caller)
         after_version = request.after_version if request.HasField("after_version") else head.version
         if after_version > head.version:
             raise Refused(NoSuchVersion(after_version, head.version))
-        runs = await self._views.runs(head)
         with self._subscription(head) as (channel, watcher):
-            if channel.head.version > head.version:
-                head, runs = channel.head, channel.runs
-            runs_told_at = 0
+            while channel.head.version < head.version:
+                await watcher.receive()
+            async for update in self._updates(channel, watcher, after_version):
+                check_read(channel.head.state, caller.account_id, caller.is_admin)
+                response = WatchGameResponse(version=update.version, entry=update.entry, suggested_runs=update.runs)
+                if request.include_view and update.version == channel.head.version:
+                    receipt = update.entry.receipt if update.entry else None
+                    response.view.CopyFrom(await self._views.view(channel.head, channel.runs, receipt))
+                response.server_time.GetCurrentTime()
+                yield response
 
-            async def response(update: _Update) -> WatchGameResponse:
-                nonlocal runs_told_at
-                latest, known = (head, runs) if head.version > channel.head.version else (channel.head, channel.runs)
-                check_read(latest.state, caller.account_id, caller.is_admin)
-                answer = WatchGameResponse(version=update.version, entry=update.entry)
-                if update.version == latest.version:
-                    if known := known or (runs if latest.version == head.version else ()):
-                        answer.suggested_runs.extend(known)
-                        runs_told_at = update.version
-                    if request.include_view:
-                        receipt = update.entry.receipt if update.entry else None
-                        answer.view.CopyFrom(await self._views.view(latest, known, receipt))
-                answer.server_time.GetCurrentTime()
-                return answer
-
-            if after_version == head.version:
-                yield await response(_Update(head.version))
-            async for additions in self._history.additions(head.state, after_version, head.version):
-                for entry in await self._history.tell(head.state, additions):
-                    yield await response(_Update(entry.version, entry))
-            while True:
-                update = await watcher.receive()
-                if update.entry:
-                    is_news = update.version > head.version
-                else:
-                    is_news = runs_told_at < update.version == channel.head.version >= head.version
-                if is_news:
-                    yield await response(update)
+    async def _updates(self, channel: _Channel, watcher: _Watcher, after_version: int) -> AsyncIterator[_Update]:
+        """What the watcher has missed, from the log, and then the channel's news."""
+        watcher.clear()
+        table, runs = channel.head.state, channel.runs
+        if after_version == table.version:
+            yield _Update(table.version, runs=runs)
+        async for additions in self._history.additions(table, after_version, table.version):
+            for entry in await self._history.tell(table, additions):
+                yield _Update(entry.version, entry, runs if entry.version == table.version else ())
+        while True:
+            update = await watcher.receive()
+            if update.entry or update.version == channel.head.version:
+                yield update
 
     @contextmanager
     def _subscription(self, head: Snapshot[Table]) -> Iterator[tuple[_Channel, _Watcher]]:
@@ -171,7 +164,7 @@ class Watches:
 
     async def _send_runs(self, channel: _Channel, head: Snapshot[Table]) -> None:
         async for _ in self._runs_feed.changes(head.state.game_id):
-            if runs := await self._views.runs(head):
+            if (runs := await self._views.runs(head)) and channel.head is head:
                 channel.runs = runs
-                channel.send(_Update(head.version))
+                channel.send(_Update(head.version, runs=runs))
                 return

@@ -1,0 +1,26 @@
+"""A game's view or summary in a few words, as `mag18 show` and `mag18 games` both give them."""
+
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from mag18_api.v1.table_events_pb2 import GameStatus, ProposalKind
+from mag18_api.v1.view_pb2 import GameSummary, GameView
+
+
+def word(enum_name: str, prefix: str) -> str:
+    return enum_name.removeprefix(prefix).lower().replace("_", " ")
+
+
+def when(time: Timestamp) -> str:
+    return f"{time.ToDatetime():%Y-%m-%d %H:%M:%S}"
+
+
+def status(game: GameView | GameSummary) -> str:
+    return "paused" if game.HasField("pause") else word(GameStatus.Name(game.status), "GAME_STATUS_")
+
+
+def waiting_for(game: GameView | GameSummary) -> str:
+    seats = [game.seats[seat - 1] for seat in game.waiting_for]
+    names = ", ".join(f"{seat.name} (flagged)" if seat.clock.flagged else seat.name for seat in seats)
+    if game.HasField("proposal"):
+        return f"{names}, on a proposal: {word(ProposalKind.Name(game.proposal.kind), 'PROPOSAL_KIND_')}"
+    return names
