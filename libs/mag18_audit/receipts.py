@@ -10,7 +10,7 @@ from google.protobuf import json_format
 from mag18.refusal import Refused
 from mag18_api.v1.audit_pb2 import KeptReceipt
 from mag18_api.v1.log_pb2 import Receipt
-from mag18_audit.refusals import MalformedReceipt
+from mag18_audit.refusals import MalformedReceipt, NoReceipts
 from mag18_store.chain import Entry
 from mag18_store.signing import PublicKey
 
@@ -28,6 +28,8 @@ def read_receipts(text: str) -> list[KeptReceipt]:
             receipts.append(_kept(value))
     except (ValueError, RecursionError, json_format.ParseError):
         raise Refused(MalformedReceipt(len(receipts) + 1)) from None
+    if not receipts:
+        raise Refused(NoReceipts())
     return receipts
 
 

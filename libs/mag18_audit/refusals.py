@@ -42,6 +42,11 @@ class MalformedReceipt(Refusal):
 
 
 @refusal(Kind.INVALID_ARGUMENT)
+class NoReceipts(Refusal):
+    """This holds no receipt."""
+
+
+@refusal(Kind.INVALID_ARGUMENT)
 class NoReceiptApplies(Refusal):
     """None of the receipts is about a log in this file."""
 

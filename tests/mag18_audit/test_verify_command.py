@@ -102,6 +102,7 @@ def test_after_a_rotation_both_keys_must_be_trusted(audit, scribe):
         ("--key", f"# {KEY_LINE}".encode(), "given: That is not a key"),
         ("--key", str(KEY.public)[:-1].encode(), "given: That is not a key"),
         ("--key", KEY_LINE.encode("utf-16"), "given: This is not UTF-8"),
+        ("--receipt", b"\n", "given: This holds no receipt"),
         ("--receipt", b'{"version": 5}', "given: Receipt 1 is not"),
         ("--receipt", b'{"receipt": {"lo', "given: Receipt 1 is not"),
         ("--receipt", b"[" * 100_000, "given: Receipt 1 is not"),
