@@ -1,7 +1,7 @@
 """The audit file: an `AuditFile` as proto JSON."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import AsyncIterable, AsyncIterator, Iterable, Mapping
 
 from google.protobuf import json_format
 
@@ -18,6 +18,17 @@ MAX_FILE_BYTES = 512 * 2**20
 def write_audit_file(logs: Iterable[AuditedLog], keys: Iterable[PublicKey], handles: Mapping[str, str]) -> bytes:
     file = AuditFile(format=FORMAT, keys=[key.to_proto() for key in keys], handles=handles, logs=logs)
     return json_format.MessageToJson(file, indent=1, ensure_ascii=False).encode() + b"\n"
+
+
+async def write_in_parts(
+    logs: AsyncIterable[AuditedLog], keys: Iterable[PublicKey], handles: Mapping[str, str]
+) -> AsyncIterator[bytes]:
+    """A file of one log or more, with only one of them in memory at a time."""
+    opening = write_audit_file([], keys, handles).removesuffix(b"\n}\n") + b',\n "logs": [\n'
+    async for log in logs:
+        yield opening + json_format.MessageToJson(log, indent=1, ensure_ascii=False).encode()
+        opening = b",\n"
+    yield b"\n]}\n"
 
 
 def read_audit_file(data: bytes) -> AuditFile:

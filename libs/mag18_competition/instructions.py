@@ -52,10 +52,9 @@ def interventions(state: Tournament, table: RoundTable, time_zones: Mapping[str,
                 yield game.Intervene(game.EndPlay(), act.reason)
             case e.TournamentRefereesSet():
                 before, referees = referees, (state.organiser, *act.referees)
-                yield from (
-                    game.Intervene(game.RemoveReferee(old), act.reason) for old in before if old not in referees
-                )
-                yield from (game.Intervene(game.NameReferee(new), act.reason) for new in referees if new not in before)
+                changes: list[game.RefereeAct] = [game.RemoveReferee(old) for old in before if old not in referees]
+                changes += [game.NameReferee(new) for new in referees if new not in before]
+                yield from (game.Intervene(change, act.reason) for change in changes)
 
 
 def result_of(finished: Table, game_hash: bytes) -> RecordTableResult:

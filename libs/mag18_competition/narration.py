@@ -66,7 +66,8 @@ def _tell(event: e.Event, names: Mapping[int, str], accounts: Names) -> str:
         case e.RoundSeated():
             stage = {e.TournamentStage.SEMI_FINAL: ", the semi-finals,", e.TournamentStage.FINAL: ", the final,"}
             until = f", until {moment(event.deadline)}" if event.deadline else ""
-            return f"Round {event.round}{stage.get(event.stage, '')} is seated at {_count(len(event.tables), 'table')}{until}"
+            tables = _count(len(event.tables), "table")
+            return f"Round {event.round}{stage.get(event.stage, '')} is seated at {tables}{until}"
         case e.RoundPostponed():
             return f"Round {event.round} cannot be seated, and waits for the organiser"
         case e.RoundDeadlineSet():

@@ -119,6 +119,11 @@ class Tournament:
         return tuple(dict.fromkeys((self.organiser, *self.referees)))
 
     @property
+    def numbers(self) -> range:
+        """Those of its entrants."""
+        return range(1, len(self.entrants) + 1)
+
+    @property
     def tables(self) -> list[RoundTable]:
         return [table for round in self.rounds for table in round.tables]
 

@@ -1,33 +1,29 @@
 """ExportService: games as files and figures, made from their logs when asked for."""
 
-from collections.abc import AsyncIterator, Iterator, Sequence
-from datetime import UTC, datetime
+from collections.abc import AsyncIterator, Sequence
 
 from mag18.refusal import Refused
 from mag18.site import write_export
 from mag18.words import Seat, of_seat
 from mag18_api.convert import MalformedField, to_proto
 from mag18_api.v1 import export_service_pb2 as pb
-from mag18_api.v1.audit_pb2 import AuditedLog
 from mag18_audit.file import write_audit_file
 from mag18_projection.naming import Naming
 from mag18_runtime.callers import Caller, Scope, needs, open_to_anyone
+from mag18_runtime.exporting import Exporter, chunks
 from mag18_runtime.games import GameLogs
 from mag18_runtime.paging import page_size, page_token, position_in
 from mag18_runtime.refusals import BadPageToken
 from mag18_runtime.runtime import Runtime
 from mag18_runtime.workers import Workers
 from mag18_store.chain import Entry, unseal
-from mag18_store.errors import NoSuchLog
 from mag18_store.keys import checked_id
-from mag18_store.logs import Logs, publish_key, published_keys
-from mag18_store.signing import PublicKey
+from mag18_store.logs import Logs
 from mag18_table.events import GameRecord
 from mag18_table.ledger import Posting, ledger, ledger_csv, series
 from mag18_table.names import accounts_in
 from mag18_table.table import Table
 
-CHUNK_BYTES = 2**20
 IDS_PER_ANSWER = 1_000
 POSTINGS_PER_PAGE, MOST_POSTINGS_PER_PAGE = 1_000, 10_000
 
@@ -38,7 +34,7 @@ def serve_exports(runtime: Runtime, games: GameLogs) -> None:
 
 class Exports:
     def __init__(self, runtime: Runtime, games: GameLogs) -> None:
-        self._store, self._signer = runtime.store, runtime.signer
+        self._store, self._signer, self._exporter = runtime.store, runtime.signer, Exporter(runtime)
         self._games, self._naming, self._workers = games, Naming(runtime.store, runtime.directory), Workers()
 
     @needs(Scope.READ)
@@ -54,7 +50,7 @@ class Exports:
                 data = ledger_csv(await self._ledger(table), await self._seat_names(table))
             case _:
                 raise Refused(MalformedField("ExportGameRequest.format", "one of 18xx, audit, ledger"))
-        for chunk in _chunks(data):
+        for chunk in chunks(data):
             response.chunk.CopyFrom(chunk)
             yield response
             response = pb.ExportGameResponse(version=response.version)
@@ -81,7 +77,7 @@ class Exports:
 
     @open_to_anyone
     async def ListKeys(self, request: pb.ListKeysRequest, caller: Caller | None) -> pb.ListKeysResponse:
-        keys = [key.to_proto() for key in await self._keys()]
+        keys = [key.to_proto() for key in await self._exporter.keys()]
         return pb.ListKeysResponse(keys=keys, current_key_id=self._signer.key_id)
 
     @needs(Scope.ADMIN)
@@ -99,8 +95,8 @@ class Exports:
 
     @needs(Scope.ADMIN)
     async def ExportLog(self, request: pb.ExportLogRequest, caller: Caller) -> AsyncIterator[pb.ExportLogResponse]:
-        log = await self._audited(Logs(self._store, checked_id(request.kind)), request.log_id)
-        for chunk in _chunks(write_audit_file([log], await self._keys(), {})):
+        log = await self._exporter.audited(Logs(self._store, checked_id(request.kind)), request.log_id)
+        for chunk in chunks(write_audit_file([log], await self._exporter.keys(), {})):
             yield pb.ExportLogResponse(chunk=chunk)
 
     async def _site_file(self, table: Table, response: pb.ExportGameResponse) -> bytes:
@@ -113,32 +109,12 @@ class Exports:
         return export.data
 
     async def _audit_file(self, table: Table, response: pb.ExportGameResponse) -> bytes:
-        log = await self._audited(self._games.logs, table.game_id)
+        log = await self._exporter.audited(self._games.logs, table.game_id)
         response.version = log.statement.version
         accounts = _accounts([unseal(log.log_id, stored, self._games.model.decode) for stored in log.entries])
         names = await self._naming.names(table, accounts)
         log.imported_names.extend(names.imported.values())
-        handles = {account_id: names.handles.get(account_id, "") for account_id in sorted(accounts - {""})}
-        return write_audit_file([log], await self._keys(), handles)
-
-    async def _audited(self, logs: Logs, log_id: str) -> AuditedLog:
-        """The statement is about the head in the index, so it exposes a stream that ends anywhere else."""
-        head = await logs.head(log_id)
-        if not head.version:
-            raise Refused(NoSuchLog(logs.kind, log_id))
-        statement = self._signer.statement(log_id, head.version, head.hash, datetime.now(UTC))
-        entries = await logs.read(log_id)
-        if len(entries) <= (await logs.head(log_id)).version:  # Play may have gone on meanwhile.
-            del entries[head.version :]
-        return AuditedLog(kind=logs.kind, log_id=log_id, statement=statement, entries=entries)
-
-    async def _keys(self) -> list[PublicKey]:
-        """A key that has signed only statements must be published too."""
-        keys = await published_keys(self._store)
-        if self._signer.public not in keys:
-            await publish_key(self._store, self._signer.public)
-            keys.append(self._signer.public)
-        return keys
+        return write_audit_file([log], await self._exporter.keys(), await self._exporter.handles(accounts))
 
     async def _ledger(self, table: Table) -> list[Posting]:
         entries = await self._games.entries(table.game_id, 0, table.version)
@@ -150,7 +126,3 @@ class Exports:
 
 def _accounts(entries: Sequence[Entry[GameRecord]]) -> set[str]:
     return {account_id for entry in entries for account_id in (entry.account_id, *accounts_in(entry.record))}
-
-
-def _chunks(data: bytes) -> Iterator[pb.Chunk]:
-    return (pb.Chunk(offset=at, data=data[at : at + CHUNK_BYTES]) for at in range(0, len(data), CHUNK_BYTES))

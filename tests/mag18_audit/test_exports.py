@@ -12,7 +12,7 @@ from mag18.site import read_export, write_export
 from mag18_api.v1 import export_service_pb2 as pb
 from mag18_audit import read_audit_file, read_receipts, verify
 from mag18_client import Client
-from mag18_projection import exports
+from mag18_runtime import exporting
 from mag18_runtime.paging import page_token
 from mag18_store.signing import PrivateKey, PublicKey
 from mag18_table.commands import SeatPlan
@@ -44,7 +44,7 @@ async def audit_file(client, game_id):
 
 
 async def test_the_audit_file_holds_the_stored_bytes_in_any_number_of_chunks(backend, stored, monkeypatch):
-    monkeypatch.setattr(exports, "CHUNK_BYTES", 5000)
+    monkeypatch.setattr(exporting, "CHUNK_BYTES", 5000)
     file = await audit_file(backend.admin, "game-1")
     assert tuple(file.logs[0].entries) == stored.stored
     assert verify(file, [KEY.public, HOSTS_KEY]).findings["game-1"].table.game.state == stored.game.state

@@ -86,11 +86,32 @@ class AuditedLog(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class EntrantNamesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     KIND_FIELD_NUMBER: _builtins.int
     LOG_ID_FIELD_NUMBER: _builtins.int
     IMPORTED_NAMES_FIELD_NUMBER: _builtins.int
     STATEMENT_FIELD_NUMBER: _builtins.int
     ENTRIES_FIELD_NUMBER: _builtins.int
+    ENTRANT_NAMES_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
     """What its records are, such as "game"."""
     log_id: _builtins.str
@@ -107,6 +128,10 @@ class AuditedLog(_message.Message):
     def entries(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """Each SignedEntry, byte for byte as it is stored."""
 
+    @_builtins.property
+    def entrant_names(self) -> _containers.ScalarMap[_builtins.int, _builtins.str]:
+        """For a tournament, its entrants' names by number. An erased one is left out. These are not signed."""
+
     def __init__(
         self,
         *,
@@ -115,10 +140,11 @@ class AuditedLog(_message.Message):
         imported_names: _abc.Iterable[_builtins.str] | None = ...,
         statement: _log_pb2.Statement | None = ...,
         entries: _abc.Iterable[_builtins.bytes] | None = ...,
+        entrant_names: _abc.Mapping[_builtins.int, _builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["statement", b"statement"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "imported_names", b"imported_names", "kind", b"kind", "log_id", b"log_id", "statement", b"statement"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant_names", b"entrant_names", "entries", b"entries", "imported_names", b"imported_names", "kind", b"kind", "log_id", b"log_id", "statement", b"statement"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

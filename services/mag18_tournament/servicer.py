@@ -1,0 +1,217 @@
+"""The RPCs of TournamentService. Each turns its request into a command and the outcome into an answer."""
+
+from collections.abc import AsyncIterator
+from dataclasses import replace
+from typing import Any
+
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from mag18.refusal import Refused
+from mag18.spreadsheet import to_csv
+from mag18_api.convert import MalformedField, from_proto, to_proto
+from mag18_api.v1 import tournament_service_pb2 as pb
+from mag18_api.v1.tournament_record_pb2 import TournamentEvent
+from mag18_competition import Tournament, TournamentSettings
+from mag18_competition import commands as c
+from mag18_competition.player import Player
+from mag18_competition.refusals import NotEntered
+from mag18_competition.sheets import codes_sheet
+from mag18_runtime.callers import Caller, Scope, needs
+from mag18_runtime.directory import Directory
+from mag18_tournament.entry import Code, Entry
+from mag18_tournament.exports import Exports
+from mag18_tournament.following import Following
+from mag18_tournament.logs import TournamentLogs
+from mag18_tournament.tournaments import TournamentOutcome, Tournaments
+
+
+class TournamentServicer:
+    def __init__(
+        self,
+        logs: TournamentLogs,
+        tournaments: Tournaments,
+        entry: Entry,
+        following: Following,
+        exports: Exports,
+        directory: Directory,
+    ) -> None:
+        self._logs, self._tournaments, self._entry = logs, tournaments, entry
+        self._following, self._exports, self._directory = following, exports, directory
+
+    async def _send(self, kind: type[c.Command], request: Any, caller: Caller) -> pb.TournamentResult:
+        """A request has the fields of its command."""
+        if kind in (c.CheckInEntrant, c.WithdrawEntrant) and not request.entrant:
+            head = await self._logs.read(request.tournament_id, caller)
+            request.entrant = _own_number(head.state.tournament, caller)
+        command = from_proto(request, kind)
+        return await self._result(
+            await self._tournaments.submit(request.tournament_id, command, caller, request.request_id)
+        )
+
+    async def _result(self, outcome: TournamentOutcome) -> pb.TournamentResult:
+        tournament_id = outcome.after.state.tournament_id
+        events = [event for entry in outcome.entries for event in entry.record.events]
+        return pb.TournamentResult(
+            tournament_id=tournament_id,
+            version=outcome.after.version,
+            events=[to_proto(event, TournamentEvent) for event in events],
+            receipt=outcome.entries[-1].receipt if events else None,
+            lines=await self._following.lines(tournament_id, events),
+        )
+
+    @needs(Scope.ORGANISE)
+    async def CreateTournament(
+        self, request: pb.CreateTournamentRequest, caller: Caller
+    ) -> pb.CreateTournamentResponse:
+        settings, seed = (
+            from_proto(request.settings, TournamentSettings),
+            request.seed if request.HasField("seed") else None,
+        )
+        outcome = await self._tournaments.create(settings, seed, tuple(request.referees), caller, request.request_id)
+        return pb.CreateTournamentResponse(result=await self._result(outcome))
+
+    @needs(Scope.ORGANISE)
+    async def EnterPlayers(self, request: pb.EnterPlayersRequest, caller: Caller) -> pb.EnterPlayersResponse:
+        if request.roster and request.HasField("player"):
+            raise Refused(MalformedField("EnterPlayersRequest.player", "unset beside a roster"))
+        who = from_proto(request.player, Player) if request.HasField("player") else request.roster
+        outcome, codes = await self._entry.enter(
+            request.tournament_id, who, request.encoding or "utf-8", request.reason, caller, request.request_id
+        )
+        sheet = to_csv(*codes_sheet(request.tournament_id, codes))
+        return pb.EnterPlayersResponse(result=await self._result(outcome), codes=map(_code, codes), codes_csv=sheet)
+
+    @needs(Scope.PLAY)
+    async def RegisterEntrant(self, request: pb.RegisterEntrantRequest, caller: Caller) -> pb.RegisterEntrantResponse:
+        who = from_proto(request.player, Player)
+        who = replace(who, name=who.name or (await self._directory.get(caller.account_id)).handle)
+        outcome = await self._entry.register(request.tournament_id, who, caller, request.request_id)
+        number = _own_number(outcome.after.state.tournament, caller)
+        return pb.RegisterEntrantResponse(result=await self._result(outcome), entrant=number)
+
+    @needs(Scope.PLAY)
+    async def ClaimEntry(self, request: pb.ClaimEntryRequest, caller: Caller) -> pb.ClaimEntryResponse:
+        outcome = await self._entry.claim(request.tournament_id, request.code, caller, request.request_id)
+        number = _own_number(outcome.after.state.tournament, caller)
+        return pb.ClaimEntryResponse(result=await self._result(outcome), entrant=number)
+
+    @needs(Scope.ORGANISE)
+    async def ReissueEntryCode(
+        self, request: pb.ReissueEntryCodeRequest, caller: Caller
+    ) -> pb.ReissueEntryCodeResponse:
+        outcome, code = await self._entry.reissue(request.tournament_id, request.entrant, caller, request.request_id)
+        return pb.ReissueEntryCodeResponse(result=await self._result(outcome), code=_code(code))
+
+    @needs(Scope.ORGANISE)
+    async def EraseEntrant(self, request: pb.EraseEntrantRequest, caller: Caller) -> pb.EraseEntrantResponse:
+        await self._entry.erase(request.tournament_id, request.entrant, caller)
+        return pb.EraseEntrantResponse()
+
+    @needs(Scope.PLAY)
+    async def CheckInEntrant(self, request: pb.CheckInEntrantRequest, caller: Caller) -> pb.CheckInEntrantResponse:
+        return pb.CheckInEntrantResponse(result=await self._send(c.CheckInEntrant, request, caller))
+
+    @needs(Scope.PLAY)
+    async def WithdrawEntrant(self, request: pb.WithdrawEntrantRequest, caller: Caller) -> pb.WithdrawEntrantResponse:
+        return pb.WithdrawEntrantResponse(result=await self._send(c.WithdrawEntrant, request, caller))
+
+    @needs(Scope.PLAY)
+    async def ReinstateEntrant(
+        self, request: pb.ReinstateEntrantRequest, caller: Caller
+    ) -> pb.ReinstateEntrantResponse:
+        return pb.ReinstateEntrantResponse(result=await self._send(c.ReinstateEntrant, request, caller))
+
+    @needs(Scope.PLAY)
+    async def RecordNoShow(self, request: pb.RecordNoShowRequest, caller: Caller) -> pb.RecordNoShowResponse:
+        return pb.RecordNoShowResponse(result=await self._send(c.RecordNoShow, request, caller))
+
+    @needs(Scope.PLAY)
+    async def SubstituteEntrant(
+        self, request: pb.SubstituteEntrantRequest, caller: Caller
+    ) -> pb.SubstituteEntrantResponse:
+        return pb.SubstituteEntrantResponse(result=await self._send(c.SubstituteEntrant, request, caller))
+
+    @needs(Scope.PLAY)
+    async def PenaliseEntrant(self, request: pb.PenaliseEntrantRequest, caller: Caller) -> pb.PenaliseEntrantResponse:
+        return pb.PenaliseEntrantResponse(result=await self._send(c.PenaliseEntrant, request, caller))
+
+    @needs(Scope.ORGANISE)
+    async def AdvanceTournament(
+        self, request: pb.AdvanceTournamentRequest, caller: Caller
+    ) -> pb.AdvanceTournamentResponse:
+        return pb.AdvanceTournamentResponse(result=await self._send(c.AdvanceTournament, request, caller))
+
+    @needs(Scope.PLAY)
+    async def SetRoundDeadline(
+        self, request: pb.SetRoundDeadlineRequest, caller: Caller
+    ) -> pb.SetRoundDeadlineResponse:
+        return pb.SetRoundDeadlineResponse(result=await self._send(c.SetRoundDeadline, request, caller))
+
+    @needs(Scope.PLAY)
+    async def CallTableTime(self, request: pb.CallTableTimeRequest, caller: Caller) -> pb.CallTableTimeResponse:
+        return pb.CallTableTimeResponse(result=await self._send(c.CallTableTime, request, caller))
+
+    @needs(Scope.PLAY)
+    async def EnterTableScores(
+        self, request: pb.EnterTableScoresRequest, caller: Caller
+    ) -> pb.EnterTableScoresResponse:
+        return pb.EnterTableScoresResponse(result=await self._send(c.EnterTableScores, request, caller))
+
+    @needs(Scope.ORGANISE)
+    async def SetTournamentReferees(
+        self, request: pb.SetTournamentRefereesRequest, caller: Caller
+    ) -> pb.SetTournamentRefereesResponse:
+        return pb.SetTournamentRefereesResponse(result=await self._send(c.SetTournamentReferees, request, caller))
+
+    @needs(Scope.ORGANISE)
+    async def AbandonTournament(
+        self, request: pb.AbandonTournamentRequest, caller: Caller
+    ) -> pb.AbandonTournamentResponse:
+        return pb.AbandonTournamentResponse(result=await self._send(c.AbandonTournament, request, caller))
+
+    @needs(Scope.READ)
+    async def GetTournament(self, request: pb.GetTournamentRequest, caller: Caller) -> pb.GetTournamentResponse:
+        view = await self._following.message(await self._logs.read(request.tournament_id, caller))
+        return pb.GetTournamentResponse(view=view, server_time=_now())
+
+    @needs(Scope.READ)
+    async def WatchTournament(
+        self, request: pb.WatchTournamentRequest, caller: Caller
+    ) -> AsyncIterator[pb.WatchTournamentResponse]:
+        async for view in self._following.watch(request.tournament_id, request.after_version, caller):
+            yield pb.WatchTournamentResponse(view=view, server_time=_now())
+
+    @needs(Scope.READ)
+    async def ListTournaments(self, request: pb.ListTournamentsRequest, caller: Caller) -> pb.ListTournamentsResponse:
+        return await self._following.tournaments(request, caller)
+
+    @needs(Scope.READ)
+    async def ListTournamentHistory(
+        self, request: pb.ListTournamentHistoryRequest, caller: Caller
+    ) -> pb.ListTournamentHistoryResponse:
+        return await self._following.history(request, caller)
+
+    @needs(Scope.READ)
+    async def ExportTournament(
+        self, request: pb.ExportTournamentRequest, caller: Caller
+    ) -> AsyncIterator[pb.ExportTournamentResponse]:
+        async for chunk in self._exports.file(request, caller):
+            yield pb.ExportTournamentResponse(chunk=chunk)
+
+
+def _now() -> Timestamp:
+    now = Timestamp()
+    now.GetCurrentTime()
+    return now
+
+
+def _own_number(tournament: Tournament, caller: Caller) -> int:
+    entrant = tournament.entrant_of(caller.account_id)
+    if entrant is None:
+        raise Refused(NotEntered())
+    return entrant.number
+
+
+def _code(code: Code) -> pb.EntryCode:
+    number, player, secret = code
+    return pb.EntryCode(entrant=number, name=player.name, email=player.email, code=secret)
