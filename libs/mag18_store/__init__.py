@@ -6,7 +6,7 @@
 `repository`  `Repository` loads states, and stores what a `Request` decides, once however often it is sent.
 `logs`        The same logs as stored bytes (`repository.logs`): ranges, heads, due deadlines, published keys.
 `consumer`    `Consumer` follows every log of a kind, saving its result together with the version.
-`views`       `ViewFeed` wakes watchers in any process; `drop_views` starts a rebuild.
+`views`       `ViewFeed` and `LogFeed` wake watchers in any process; `drop_views` starts a rebuild.
 `queue`       `WorkQueue` carries work from one service to another.
 `metrics`     Each running consumer's and queue's lag, for Prometheus.
 `backup`      `backup` and `restore`.

@@ -39,7 +39,8 @@ class Consumer(Generic[State, Record]):
     `handle` gives the commands that store its result, on keys of the log's partition. They are run together
     with saving the version, and only if nobody saved another meanwhile. Anything else that it does may be
     done twice, so must be idempotent. If it raises, the log is set aside until its next entry or sweep.
-    A log is skipped while `wants` says no to the hint at its head.
+    A log is skipped while `wants` says no to the hint at its head. With `beat_s`, notices are taken in batches
+    that far apart, which costs less.
     """
 
     def __init__(
@@ -52,13 +53,14 @@ class Consumer(Generic[State, Record]):
         concurrency: int = 64,
         sweep_every_s: float = 60,
         claim_after_s: float = 5,
+        beat_s: float = 0,
     ) -> None:
         self._repository, self._handle, self._wants = repository, handle, wants
         self._logs, self._store = repository.logs, repository.logs.store
         self._name = f"{self._logs.kind}.{name}"
         self._sweep_every_s = sweep_every_s
         feeds = [self._logs.feed_key(partition) for partition in self._store.partitions]
-        self._group = Group(self._store, name, feeds, claim_after_s)
+        self._group = Group(self._store, name, feeds, claim_after_s, beat_s)
         self._tasks = asyncio.TaskGroup()
         self._room = asyncio.Semaphore(concurrency)
         self._in_hand: set[str] = set()

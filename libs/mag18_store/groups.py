@@ -68,11 +68,13 @@ return oldest and math.max(0, now[1] * 1000 + now[2] / 1000 - milliseconds(oldes
 
 
 class Group:
-    def __init__(self, store: Store, name: str, streams: Sequence[str], claim_after_s: float) -> None:
+    def __init__(
+        self, store: Store, name: str, streams: Sequence[str], claim_after_s: float, beat_s: float = 0
+    ) -> None:
         """`streams` are the keys by partition. What is unacknowledged for `claim_after_s` is given out again."""
         self._store, self._name, self._streams = store, name, streams
         self._partitions = {stream.encode(): partition for partition, stream in enumerate(streams)}
-        self._claim_after_s = claim_after_s
+        self._claim_after_s, self._beat_s = claim_after_s, beat_s
         self._member = secrets.token_hex(8)
 
     async def run(self, deliver: Callable[[int, Message], Awaitable[None]]) -> None:
@@ -101,6 +103,8 @@ class Group:
                 for stream, messages in (found or {}).items():
                     for message in messages:
                         await deliver(self._partitions[stream], message)
+                if self._beat_s:  # All readers wake together, so that their work shares round trips.
+                    await asyncio.sleep(-asyncio.get_running_loop().time() % self._beat_s)
 
         await keep_reading(self._store, read)
 

@@ -1,8 +1,11 @@
 """Logs as Redis holds them: a stream each, and for each partition an index, deadlines and a feed."""
 
-from collections.abc import AsyncIterator, Sequence
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import chain
 from typing import Self
 
 from mag18_store.chain import EPOCH
@@ -115,6 +118,14 @@ class Logs:
     async def head(self, log_id: str) -> Head:
         key = self.heads_key(self.store.partition_of(log_id))
         return Head.from_bytes(await self.store.redis.call(key, ("HGET", key, log_id)))
+
+    async def heads_of(self, log_ids: Iterable[str]) -> dict[str, Head]:
+        """The heads of many logs, for one command a partition."""
+        by_key = defaultdict(list)
+        for log_id in log_ids:
+            by_key[self.heads_key(self.store.partition_of(log_id))].append(log_id)
+        replies = await asyncio.gather(*(self.store.redis.call(k, ("HMGET", k, *ids)) for k, ids in by_key.items()))
+        return dict(zip(chain(*by_key.values()), map(Head.from_bytes, chain(*replies)), strict=True))
 
     async def heads(self, partition: int) -> AsyncIterator[dict[str, Head]]:
         """A partition's logs, a page at a time. One may appear twice if others are created meanwhile."""

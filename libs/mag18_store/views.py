@@ -11,6 +11,7 @@ from mag18_store.consumer import SWEEP_REQUEST
 from mag18_store.groups import BLOCK_MS, keep_reading
 from mag18_store.keys import hash_tag
 from mag18_store.lane import Command
+from mag18_store.logs import Logs
 from mag18_store.store import Store
 
 KEPT_ANNOUNCEMENTS = 1000
@@ -51,20 +52,31 @@ class ViewFeed:
         for stream in streams:
             last = await client.call(stream, ("XREVRANGE", stream, "+", "-", "COUNT", 1))
             positions[stream] = last[0][0] if last else 0
-        self._wake(list(self._waiting))  # Anything may have happened while nobody was listening.
+        self.wake(list(self._waiting))  # Anything may have happened while nobody was listening.
         while True:
             read = ("XREAD", "BLOCK", BLOCK_MS, "STREAMS", *positions, *positions.values())
             for key, announcements in (await client.call(streams[0], read) or {}).items():
                 positions[key.decode()] = announcements[-1][0]
                 if len(announcements) >= KEPT_ANNOUNCEMENTS:  # Earlier ones may have been trimmed.
-                    self._wake(list(self._waiting))
-                for _, (_, topics) in announcements:
-                    self._wake(topics.decode().split())
+                    self.wake(list(self._waiting))
+                for _, (_, topics, *_) in announcements:
+                    self.wake(topics.decode().split())
 
-    def _wake(self, topics: Sequence[str]) -> None:
+    def wake(self, topics: Sequence[str]) -> None:
         for topic in topics:
             if changed := self._waiting.pop(topic, None):
                 changed.set()
+
+
+class LogFeed(ViewFeed):
+    """Wakes a log's id as soon as it grows, ahead of any consumer.
+
+    A notice may be trimmed before it is read, so whoever waits must also look at the heads now and then.
+    """
+
+    def __init__(self, logs: Logs) -> None:
+        super().__init__(logs.store, logs.kind)
+        self._streams = [logs.feed_key(partition) for partition in logs.store.partitions]
 
 
 async def drop_views(store: Store) -> int:

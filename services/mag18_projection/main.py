@@ -17,18 +17,21 @@ from mag18_runtime.games import GameLogs
 from mag18_runtime.runs import PublishedRuns
 from mag18_runtime.runtime import Runtime
 from mag18_store.consumer import Consumer
+from mag18_store.views import LogFeed
 
 GAMES_AT_ONCE = 16
-"""Few, since in a rebuild a game in play waits its turn behind them."""
+"""Few, since in a rebuild every call waits while they are folded."""
+BEAT_SECONDS = 0.1
+"""How far lists and inboxes may lag, so that many moves share each round trip."""
 
 
 async def service(runtime: Runtime) -> None:
     store = runtime.store
     logs, indexes, published = GameLogs(store), Indexes(store), PublishedRuns(store)
-    naming = Naming(store, runtime.directory)
-    consumer = Consumer(logs, "projection", indexes.project, concurrency=GAMES_AT_ONCE)
-    views, history = Views(logs, indexes.feed, published, naming), History(logs, naming)
-    watches = Watches(logs, views, history, indexes.feed, published.feed)
+    naming, log_feed = Naming(store, runtime.directory), LogFeed(logs.logs)
+    consumer = Consumer(logs, "projection", indexes.project, concurrency=GAMES_AT_ONCE, beat_s=BEAT_SECONDS)
+    views, history = Views(logs, log_feed, published, naming), History(logs, naming)
+    watches = Watches(logs, views, history, log_feed, published.feed)
     lists, upkeep = Lists(logs, indexes, naming), Upkeep(logs, indexes, consumer)
 
     servicer = ViewServicer(logs, views, history, lists, watches, upkeep)
@@ -40,3 +43,5 @@ async def service(runtime: Runtime) -> None:
     runtime.spawn(consumer.run())
     runtime.spawn(indexes.feed.run())
     runtime.spawn(published.feed.run())
+    runtime.spawn(log_feed.run())
+    runtime.spawn(watches.keep_sweeping())

@@ -3,8 +3,9 @@
 import asyncio
 from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from typing import NoReturn
 
 from mag18.refusal import Refused
 from mag18_api.v1.choices_pb2 import SuggestedRun
@@ -15,13 +16,14 @@ from mag18_projection.refusals import HistoryChanged, WatcherTooSlow
 from mag18_projection.views import Views, is_to_run
 from mag18_runtime.callers import Caller
 from mag18_runtime.games import GameLogs
-from mag18_store.errors import NoSuchVersion
+from mag18_store.errors import NoSuchVersion, StoreFailure
 from mag18_store.model import Snapshot
-from mag18_store.views import ViewFeed
+from mag18_store.views import LogFeed, ViewFeed
 from mag18_table.access import check_read
 from mag18_table.table import Table
 
 MOST_UPDATES_BEHIND = 256
+SWEEP_SECONDS = 2.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +79,7 @@ class _Channel:
 
 
 class Watches:
-    def __init__(self, logs: GameLogs, views: Views, history: History, games: ViewFeed, runs: ViewFeed) -> None:
+    def __init__(self, logs: GameLogs, views: Views, history: History, games: LogFeed, runs: ViewFeed) -> None:
         self._logs, self._views, self._history = logs, views, history
         self._games_feed, self._runs_feed = games, runs
         self._channels: dict[str, _Channel] = {}
@@ -98,6 +100,15 @@ class Watches:
                     response.view.CopyFrom(await self._views.view(channel.head, channel.runs, receipt))
                 response.server_time.GetCurrentTime()
                 yield response
+
+    async def keep_sweeping(self) -> NoReturn:
+        """Wake any watched game whose notice was missed."""
+        while True:
+            await asyncio.sleep(SWEEP_SECONDS)
+            with suppress(StoreFailure):
+                heads = await self._logs.logs.heads_of(list(self._channels))
+                watched = heads.keys() & self._channels.keys()
+                self._games_feed.wake([id for id in watched if heads[id].hash != self._channels[id].head.hash])
 
     async def _updates(self, channel: _Channel, watcher: _Watcher, after_version: int) -> AsyncIterator[_Update]:
         """What the watcher has missed, from the log, and then the channel's news."""
