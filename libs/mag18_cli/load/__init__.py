@@ -1,0 +1,5 @@
+"""What `mag18 load` is made of.
+
+`scripts` has bots play games beforehand, `traffic` sends their moves and watches them, `meters` reads what that costs
+each process, and `trial` runs it all on a throwaway backend.
+"""
