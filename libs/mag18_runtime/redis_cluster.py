@@ -3,7 +3,7 @@
 import asyncio
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -23,9 +23,13 @@ MIGRATE_TIMEOUT_MS = 10_000
 
 
 def free_ports(count: int) -> list[int]:
-    with ExitStack() as stack:
-        servers = [stack.enter_context(socket.create_server((HOST, 0))) for _ in range(count)]
-        return [server.getsockname()[1] for server in servers]
+    """Each is left in TIME_WAIT, so a server can take it, but for a minute the system gives it to nobody else."""
+    ports = []
+    for _ in range(count):
+        with socket.create_server((HOST, 0)) as server, socket.create_connection(server.getsockname()):
+            server.accept()[0].close()
+            ports.append(server.getsockname()[1])
+    return ports
 
 
 class Node(RedisServer):
