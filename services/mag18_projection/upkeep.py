@@ -20,7 +20,7 @@ from mag18_table.events import GameRecord
 from mag18_table.table import Table
 
 PROGRESS_SECONDS = 0.25
-LAG_ALLOWED_SECONDS = 3.0
+LAG_ALLOWED_SECONDS = 10.0
 
 
 class Upkeep:
