@@ -83,7 +83,7 @@ class Players:
         self.in_play.append(record)
         async with AsyncExitStack() as stack:
             stack.callback(self.in_play.remove, record)
-            movers = {seat.seat: clients[seat.account_id].games for seat in game.seats}
+            movers = {seat.seat: clients[seat.holder.account_id].games for seat in game.seats}
             if on_stream:
                 movers = {seat: await stack.enter_async_context(games.stream()) for seat, games in movers.items()}
             await stack.enter_async_context(running(self._watch(record)))
