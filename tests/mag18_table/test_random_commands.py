@@ -1,0 +1,151 @@
+"""Whatever anyone sends, in whatever order, a table stays sound, can go on, and is rebuilt by its records."""
+
+from contextlib import suppress
+from functools import cache
+from random import Random
+from typing import get_args
+
+import pytest
+
+from mag18.bots import neutral_move
+from mag18.moves import BuyTrainFromMinor, EndGame
+from mag18.refusal import Refused
+from mag18.words import Major
+from mag18_api.records import decode_record, encode_record
+from mag18_table import commands as c
+from mag18_table.automatic import bot_command, bot_to_decide, ordered_command
+from mag18_table.clocks import next_deadline
+from mag18_table.commands import Actor, Role, SeatPlan
+from mag18_table.decide import decide
+from mag18_table.events import TableEvent
+from mag18_table.evolve import evolve
+from mag18_table.orders import BuyUpTo, PassThisRound, PassWhenForced, give
+from mag18_table.settings import LONGEST_TIME, ExpiryPolicy, LiveClock, SlowClock, UndoPolicy
+from mag18_table.table import GameStatus, Table
+from tests.mag18_table.sitting import ADA, ADMIN, DAY, EVE, HOUR, MINUTE, PLAYERS, REF, SECOND, created
+
+SEEDS, STEPS = range(24), 500
+PEOPLE = (*PLAYERS, EVE, REF, ADMIN)
+CLOCKS = (None, LiveClock(HOUR), LiveClock(HOUR, MINUTE), SlowClock(HOUR), SlowClock(DAY, 22, 10, holiday_days=3))
+
+
+def any_table(dice):
+    players = dice.randint(2, 4)
+    seats = [dice.choice((*[account_id] * 4, SeatPlan(bot="random"), "")) for account_id in PLAYERS[:players]]
+    return created(
+        players,
+        seats=seats,
+        hotseat=dice.random() < 0.3,
+        draw_seating=dice.random() < 0.5,
+        private=dice.random() < 0.3,
+        undo=dice.choice(list(UndoPolicy)),
+        clock=dice.choice(CLOCKS),
+        on_expiry=dice.choice(list(ExpiryPolicy)),
+    )
+
+
+def any_command(dice, sitting):
+    """A sender and a command, which need not suit each other or the moment."""
+    seat, version = dice.randint(0, 5), sitting.version - dice.choice((-1, 0, 1, 1, 2, 3, 8))
+    plan = dice.choice((SeatPlan(dice.choice(PEOPLE)), SeatPlan(bot="random"), SeatPlan()))
+    acts = [c.ReplacePlayer(seat, plan), c.MoveForSeat(), c.Rewind(version), c.PausePlay(), c.ResumePlay()]
+    acts += [c.AddTime(seat, HOUR), c.NameReferee(EVE), c.RemoveReferee(EVE)]
+    acts += [dice.choice((c.ForfeitSeat(seat), c.EndPlay()))]
+    by_players = [c.JoinGame(dice.choice((seat, None)), "Europe/Budapest"), c.LeaveGame(), c.InvitePlayer(plan, seat)]
+    by_players += [c.StartGame(), c.RequestUndo(version), c.RequestUndo(version), c.ProposePause(), c.ResumeGame()]
+    by_players += [c.AnswerProposal(dice.random() < 0.5), c.WithdrawProposal(), c.TakeHoliday(dice.randint(0, 2))]
+    by_players += [c.PlayMove(EndGame()), *[c.Resign(), c.CancelGame()] * (dice.random() < 0.1)]
+    by_backend = [c.ExpireClock(), c.PlayNeutralMove(), c.CreditOutage(sitting.now - HOUR, sitting.now - SECOND)]
+    return dice.choice(
+        [
+            (dice.choice((REF, REF, ADMIN, ADA)), c.Intervene(dice.choice(acts), "Because")),
+            (Actor(dice.choice((Role.CLOCK, Role.NEUTRAL))), dice.choice(by_backend)),
+            *[(dice.choice(PEOPLE), dice.choice(by_players))] * 4,
+        ]
+    )
+
+
+def go_on(dice, sitting):
+    """Do what the table waits for, which must never be refused. A referee is needed only where one has meddled."""
+    table = sitting.table
+    empty = next((chair for chair in table.chairs if chair.is_empty and not chair.is_out), None)
+    if table.status is GameStatus.FINISHED:
+        sitting.referee(c.Rewind(table.timeline.move_versions()[-1] - 1))
+    elif empty and empty.invited:
+        sitting.send(empty.invited, c.JoinGame(empty.seat))
+    elif empty:
+        sitting.referee(c.ReplacePlayer(empty.seat, SeatPlan(f"newcomer{sitting.version}")))
+    elif table.status is GameStatus.WAITING:
+        sitting.send(table.host or next(filter(None, (chair.account_id for chair in table.chairs)), ADA), c.StartGame())
+    elif table.pause:
+        sitting.referee(c.ResumePlay())
+    elif chair := bot_to_decide(table):
+        sitting.send(Actor(Role.BOT), bot_command(chair.bot, table.game, table.proposal))
+    elif not sitting.tick():
+        decide_for(dice, sitting, table.chair(dice.choice(table.waiting_for)))
+
+
+def decide_for(dice, sitting, chair):
+    table = sitting.table
+    orders = give(table, chair.seat, (dice.choice((BuyUpTo(Major.SIK, 3), PassThisRound(), PassWhenForced())),))
+    if ordered := ordered_command(table, orders):
+        sitting.send(ordered[1], ordered[0])
+    elif table.proposal:
+        sitting.send(chair.account_id, c.AnswerProposal(dice.random() < 0.7))
+    else:
+        legal = [move for move in table.game.legal_moves if table.admits(move)]
+        offers = [move for move in legal if isinstance(move, BuyTrainFromMinor)]
+        move = dice.choice([neutral_move(table.game), dice.choice(legal), *offers[:1]])
+        sitting.send(chair.account_id, c.PlayMove(move))
+
+
+def check_sound(sitting):
+    table = sitting.table
+    held = [account_id for chair in table.chairs for account_id in (chair.account_id, chair.invited) if account_id]
+    assert table.created.hotseat or len(held) == len(set(held))
+    assert bool(table.waiting_for) == (table.status is GameStatus.PLAYING and not table.pause)
+    asked = [table.chair(seat) for seat in table.waiting_for]
+    assert not table.proposal or not any(chair.is_empty or chair.is_out for chair in asked)
+    timed = [chair.seat for chair in asked if table.settings.clock and chair.account_id and not chair.is_out]
+    assert sitting.running == timed
+    assert (next_deadline(table) is None) == all(table.chair(seat).clock.flagged for seat in timed)
+    assert all(0 * SECOND <= sitting.left(chair.seat) <= LONGEST_TIME for chair in table.chairs)
+    assert table.timeline.moves_up_to(table.version) == (sitting.moves if table.game else 0)
+
+
+@cache
+def meddled_with(seed):
+    dice = Random(seed)
+    sitting = any_table(dice)
+    for _ in range(STEPS):
+        sitting.wait(dice.choice((*[SECOND] * 30, MINUTE, 10 * MINUTE)) * (2000 if dice.random() < 0.004 else 1))
+        if sitting.table.status is GameStatus.CANCELLED:
+            break
+        if dice.random() < 0.5:
+            go_on(dice, sitting)
+        else:
+            with suppress(Refused):
+                sitting.send(*any_command(dice, sitting))
+        check_sound(sitting)
+    return sitting
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_run_of_commands_gets_a_table_stuck_and_its_records_alone_rebuild_it(seed):
+    sitting = meddled_with(seed)
+    table = Table("game")
+    for record, actor, time in sitting.log:
+        stored = decode_record(encode_record(record))
+        assert decide(table, stored.command, actor, time) == stored
+        table = evolve(table, stored, time)
+    assert vars(table) | {"game": None} == vars(sitting.table) | {"game": None}
+    assert (table.game and table.game.state) == (sitting.game and sitting.game.state)
+
+
+def test_the_random_commands_bring_about_every_kind_of_event():
+    unseen = set(get_args(TableEvent))
+    for seed in SEEDS:
+        unseen -= {type(event) for record, _, _ in meddled_with(seed).log for event in record.events}
+        if not unseen:
+            break
+    assert not unseen
