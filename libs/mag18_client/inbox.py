@@ -27,7 +27,7 @@ class Inbox:
 
     async def set_webhook(self, url: str, style: WebhookStyle) -> pb.Webhook:
         """Have your turns and deadline warnings posted to a host that the operator allows."""
-        request = pb.SetWebhookRequest(url=url, style=_STYLES.get(style))
+        request = pb.SetWebhookRequest(url=url, style=_STYLES.get(style, pb.WEBHOOK_STYLE_UNSPECIFIED))
         return (await self._connection.call(request, pb.SetWebhookResponse)).webhook
 
     async def webhook(self) -> pb.GetWebhookResponse:

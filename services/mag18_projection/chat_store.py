@@ -1,7 +1,5 @@
 """Where chat is kept: beside a game's log, so that it makes no move stale and can be erased."""
 
-from datetime import UTC, datetime
-
 from mag18.refusal import Kind, Refusal, Refused, refusal
 from mag18_api.v1.chat_service_pb2 import ChatMessage
 from mag18_store import Store
@@ -38,9 +36,8 @@ class ChatStore:
                 return first
             if await redis.hlen(requests) >= MOST_MESSAGES:
                 raise Refused(ChatIsFull(MOST_MESSAGES))
-            message = ChatMessage(
-                version=int(latest or 0) + 1, time=datetime.now(UTC), account_id=account_id, text=text
-            )
+            message = ChatMessage(version=int(latest or 0) + 1, account_id=account_id, text=text)
+            message.time.GetCurrentTime()
             writes = [
                 ("XADD", self._messages(game_id), f"{message.version}-0", "m", message.SerializeToString()),
                 ("HSET", head, "version", message.version),

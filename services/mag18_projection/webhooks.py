@@ -1,7 +1,6 @@
 """Each account's webhook: where it may point, and posting to it. Its URL is a secret, never shown or logged."""
 
 import asyncio
-from datetime import UTC, datetime
 from typing import Any
 
 import httpx
@@ -130,8 +129,8 @@ class Webhooks:
 
     async def _note(self, account_id: str, url: bytes, failure: str) -> None:
         """Nothing is noted on a webhook that has been changed, cleared or erased meanwhile."""
-        key, now = self._key(account_id), datetime.now(UTC)
-        outcome = pb.Webhook(failed_at=now, failure=failure) if failure else pb.Webhook(delivered_at=now)
+        key, outcome = self._key(account_id), pb.Webhook(failure=failure)
+        (outcome.failed_at if failure else outcome.delivered_at).GetCurrentTime()
         write = ("HSET", key, "failed" if failure else "delivered", outcome.SerializeToString())
         await self._store.transact([write], only_if=(key, "url", url))
 
