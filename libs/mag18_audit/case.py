@@ -31,7 +31,9 @@ class Case:
     account_id: str | None
     """The player for whom the audit is made, if any."""
     judged: Mapping[str, Findings]
-    """By log id: the logs that come later in the file, such as a tournament's games. A sweep gives each log alone."""
+    """By log id: the logs that come later in the file, such as a tournament's games."""
+    alone: bool = False
+    """Whether those logs are verified apart, as in a sweep, and so are not missed."""
 
     def fails(self, version: int, fault: str) -> Refused:
         return Refused(AuditFailed(self.log.kind, self.log.log_id, version, fault.removesuffix(".")))

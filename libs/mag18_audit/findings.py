@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from mag18.words import of_seat
-from mag18_table.commands import Role
+from mag18_table.commands import CreateGame, Role
 from mag18_table.names import Names
 from mag18_table.table import Table
 
@@ -56,6 +56,9 @@ class GameFindings:
     roles: Counter[Role] = field(default_factory=Counter)
     interventions: list[Remark] = field(default_factory=list)
     without_receipt: list[Remark] = field(default_factory=list)
+    creation: CreateGame | None = None
+    endings: dict[int, tuple[Table, bytes]] = field(default_factory=dict)
+    """The table and the hash at each version at which the game was over."""
 
     @property
     def results(self) -> list[Result]:
@@ -84,11 +87,11 @@ class GameFindings:
             fork = f"game {origin.forked_from} at version {origin.forked_at_version}"
             source = fork if origin.forked_from else "an imported file"
             yield f"Its first {self.copied_moves} moves were copied from {source}. Nothing here shows who made them."
-        yield from _section("Scores", sorted(self.results, key=lambda result: result.place))
-        yield from _section("Interventions and undos", self.interventions)
+        yield from section("Scores", sorted(self.results, key=lambda result: result.place))
+        yield from section("Interventions and undos", self.interventions)
         if self.account_id is not None:
             name = self.names.of_account(self.account_id)
-            yield from _section(f"Entries in the name of {name} with no receipt of their own", self.without_receipt)
+            yield from section(f"Entries in the name of {name} with no receipt of their own", self.without_receipt)
 
     def as_json(self) -> dict[str, Any]:
         table = self.table
@@ -109,6 +112,6 @@ class GameFindings:
         return found
 
 
-def _section(title: str, items: Sequence[object]) -> Iterator[str]:
+def section(title: str, items: Sequence[object]) -> Iterator[str]:
     yield f"{title}:" if items else f"{title}: none."
     yield from (f"  {item}" for item in items)

@@ -14,13 +14,13 @@ from mag18_api.records import decode_record
 from mag18_audit.case import Case
 from mag18_audit.findings import GameFindings, Remark
 from mag18_store.chain import Entry
-from mag18_table.commands import Actor, Command, Intervene, Role
+from mag18_table.commands import Actor, Command, CreateGame, Intervene, Role
 from mag18_table.decide import decide
 from mag18_table.events import GameRecord, MovePlayed, MovesUndone, SeatConceded
 from mag18_table.evolve import evolve
 from mag18_table.history import lines_of
 from mag18_table.names import Names
-from mag18_table.table import Table
+from mag18_table.table import GameStatus, Table
 
 _PERSONAL_ROLES = (Role.PLAYER, Role.REFEREE, Role.ADMIN, Role.STANDING_ORDER)
 
@@ -38,6 +38,10 @@ def judge_game(case: Case) -> GameFindings:
             findings.without_receipt.append(_remark(table, entry, record, names))
         findings.roles[record.role] += 1
         table = findings.table = evolve(table, record, entry.time)
+        if isinstance(record.command, CreateGame):
+            findings.creation = record.command
+        if table.status is GameStatus.FINISHED:
+            findings.endings[entry.version] = table, entry.hash
     return findings
 
 

@@ -12,11 +12,12 @@ from mag18_audit.case import Case, Findings, Judge
 from mag18_audit.game import judge_game
 from mag18_audit.receipts import receipt_fault
 from mag18_audit.refusals import NoReceiptApplies, NoSuchPlayer, UnknownLogKind
+from mag18_audit.tournament import judge_tournament
 from mag18_store import chain
 from mag18_store.errors import BrokenChain
 from mag18_store.signing import PublicKey
 
-JUDGES: Mapping[str, Judge] = {"game": judge_game}
+JUDGES: Mapping[str, Judge] = {"game": judge_game, "tournament": judge_tournament}
 
 NO_TRUSTED_KEY = (
     "No trusted key was given, so this shows only that the file agrees with the keys inside it. Anyone can make such a "
@@ -35,7 +36,8 @@ class Report:
     exported_at: datetime
 
     def describe(self) -> Iterator[str]:
-        for findings in self.findings.values():
+        subject, *grounds = self.findings.values()
+        for findings in (*grounds, subject):
             yield from findings.describe()
             yield ""
         yield f"The host states that the log ended here at {self.exported_at:%Y-%m-%d %H:%M:%S} UTC."
@@ -60,11 +62,12 @@ def verify(
     receipts: Sequence[KeptReceipt] = (),
     player: str | None = None,
     after_each_log: Callable[[], None] = lambda: None,
+    alone: bool = False,
 ) -> Report:
     """Check every log, or raise `Refused` at the first bad version of one.
 
     If any keys are `trusted`, no other may have signed. `player` is the handle or account id of whoever holds the
-    `receipts`, of which those about other logs are ignored.
+    `receipts`, of which those about other logs are ignored. A tournament that is `alone` needs no games.
     """
     held: dict[str, list[KeptReceipt]] = defaultdict(list)
     for kept in receipts:
@@ -81,8 +84,9 @@ def verify(
         entries, faults = _check_chain(log, keys, trusted, held[log.log_id])
         first = min(faults, key=lambda fault: fault.version, default=None)
         own = {kept.receipt.version: kept for kept in held[log.log_id] if not kept.seen}
-        case = Case(log, entries[: first.version - 1] if first else entries, file.handles, own, account_id, judged)
-        if log.kind in JUDGES:  # Even in a broken chain, since an illegal move may come before the break.
+        sound = entries[: first.version - 1] if first else entries
+        case = Case(log, sound, file.handles, own, account_id, judged, alone)
+        if log.kind in JUDGES and sound:  # Even in a broken chain, since an illegal move may come before the break.
             judged[log.log_id] = JUDGES[log.kind](case)
         if first:
             raise case.fails(first.version, first.fault)

@@ -6,7 +6,8 @@ from itertools import groupby
 from typing import assert_never
 
 from mag18_competition import events as e
-from mag18_competition.view import name_of
+from mag18_competition.state import TournamentStatus
+from mag18_competition.view import TournamentProgress, name_of
 from mag18_table.names import Names
 
 MOST_ALIKE = 3
@@ -32,6 +33,20 @@ def narrate(events: Sequence[e.Event], names: Mapping[int, str], handles: Mappin
         for event in told:
             reason = getattr(event, "reason", "")
             yield _tell(event, names, Names(handles)) + rest + (f": {reason}" if reason else ".")
+
+
+def describe_progress(progress: TournamentProgress) -> str:
+    unclaimed = f", {progress.unclaimed} unclaimed" if progress.unclaimed else ""
+    parts = [
+        f"{progress.status.replace('_', ' ').capitalize()}, with {_count(progress.entrants, 'entrant')}{unclaimed}"
+    ]
+    if progress.status is TournamentStatus.UNDER_WAY:
+        parts.append(f"Round {progress.round} has {progress.settled_tables} of {_count(progress.tables, 'table')} done")
+    if progress.round_deadline:
+        parts.append(f"It ends at {moment(progress.round_deadline)}")
+    if progress.check_in_closes_at:
+        parts.append(f"Check-in is open until {moment(progress.check_in_closes_at)}")
+    return ". ".join(parts) + "."
 
 
 def moment(time: datetime) -> str:

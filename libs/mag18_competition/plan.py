@@ -1,12 +1,13 @@
 """A tournament's seating, as far as it can be known before any game is played."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from mag18.refusal import Refused
 from mag18_competition import limits
 from mag18_competition.commands import RULES_VERSION
-from mag18_competition.draw import draw_round
-from mag18_competition.events import RoundSeated, TournamentStage
+from mag18_competition.draw import draw_round, next_stage
+from mag18_competition.events import RoundSeated
 from mag18_competition.evolution import evolve
 from mag18_competition.refusals import TournamentFull
 from mag18_competition.settings import TournamentFormat, TournamentSettings
@@ -18,13 +19,24 @@ def plan_rounds(settings: TournamentSettings, seed: int, ratings: Sequence[float
 
     A real tournament seats exactly this, as long as nobody joins, leaves or stays away.
     """
+    count = settings.rounds if settings.format is TournamentFormat.HEATS else 1
+    return list(islice(_rounds(settings, seed, ratings), count))
+
+
+def count_tables(settings: TournamentSettings, players: int) -> int:
+    """How many games a whole tournament has, if nobody joins, leaves or stays away."""
+    return sum(len(seated.tables) for seated in _rounds(settings, 0, [None] * players))
+
+
+def _rounds(settings: TournamentSettings, seed: int, ratings: Sequence[float | None]) -> Iterator[RoundSeated]:
+    """Where a round goes by standing, the entrants stand in the order of their numbers."""
     limits.check_settings(settings)
     limits.check_number("seed", seed, 0, limits.MAX_SEED)
     if len(ratings) > limits.MAX_ENTRANTS:
         raise Refused(TournamentFull(limits.MAX_ENTRANTS))
     entrants = tuple(Entrant(number, rating, None) for number, rating in enumerate(ratings, 1))
     state = Tournament(settings, seed, RULES_VERSION, organiser="", referees=(), entrants=entrants)
-    field = [entrant.number for entrant in entrants]
-    for _ in range(settings.rounds if settings.format is TournamentFormat.HEATS else 1):
-        state = evolve(state, draw_round(state, TournamentStage.QUALIFYING, field))
-    return [round.seated for round in state.rounds]
+    while stage := next_stage(state):
+        seated = draw_round(state, stage, list(state.numbers))
+        yield seated
+        state = evolve(state, seated)

@@ -56,6 +56,14 @@ def tables_sheet(view: TournamentView) -> Sheet:
     return header, rows
 
 
+def entrants_sheet(view: TournamentView) -> Sheet:
+    rows = [
+        [each.entrant, each.name, *map(_cell, (each.rating, bool(each.account_id), each.checked_in, each.withdrawn))]
+        for each in view.entrants
+    ]
+    return ["Entrant", "Name", "Rating", "Claimed", "Checked in", "Withdrawn"], rows
+
+
 def codes_sheet(tournament_id: str, entries: Sequence[tuple[int, Player, str]]) -> Sheet:
     """For the organiser to send out: each entrant's number, who they are, and what they need to claim the entry."""
     rows: list[list[Cell]] = [[number, who.name, who.email, tournament_id, code] for number, who, code in entries]

@@ -23,6 +23,10 @@ class TournamentStatus(StrEnum):
     FINISHED = auto()
     ABANDONED = auto()
 
+    @property
+    def is_over(self) -> bool:
+        return self in (TournamentStatus.FINISHED, TournamentStatus.ABANDONED)
+
 
 class RoundTableStatus(StrEnum):
     WAITING = auto()
@@ -111,7 +115,7 @@ class Tournament:
 
     @property
     def is_over(self) -> bool:
-        return self.status in (TournamentStatus.FINISHED, TournamentStatus.ABANDONED)
+        return self.status.is_over
 
     @property
     def game_referees(self) -> tuple[str, ...]:

@@ -50,7 +50,8 @@ async def _bad_logs(
     with progress("Verifying logs", len(logs)) as advance:
         for kind, log_id in logs:
             try:
-                await asyncio.to_thread(verify, read_audit_file(await client.exports.log(kind, log_id)), trusted)
+                file = read_audit_file(await client.exports.log(kind, log_id))
+                await asyncio.to_thread(verify, file, trusted, alone=True)
             except Refused as refused:
                 yield str(refused.refusal)
             except ApiError as error:

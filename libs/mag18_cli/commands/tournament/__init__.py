@@ -2,12 +2,10 @@
 
 import typer
 
-from mag18_cli.commands.tournament import plan
+from mag18_cli.commands.tournament import entering, following, hosting, plan, refereeing, simulate
 
-app = typer.Typer()
+app = typer.Typer(help="Host a tournament, from a roster to final standings.")
 app.command()(plan.plan)
-
-
-@app.callback()
-def tournament() -> None:
-    """Host a tournament, from a roster to final standings."""
+for part in (hosting, entering, following, refereeing):
+    app.add_typer(part.app)
+app.command()(simulate.simulate)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from mag18_cli.commands.tournament.options import Encoding, Format, Roster, Rounds, TableSize, roster_bytes
+from mag18_cli.commands.tournament.options import AsJson, Encoding, Format, Roster, Rounds, TableSize, roster_bytes
 from mag18_cli.output import print_table, printable
 from mag18_competition.events import RoundSeated
 from mag18_competition.plan import plan_rounds
@@ -20,7 +20,7 @@ def plan(
     rounds: Rounds = TournamentSettings.rounds,
     seed: Annotated[int, typer.Option(help="A tournament with this seed is seated the same.")] = 0,
     encoding: Encoding = "utf-8",
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Show the tables that can be known beforehand, with no server."""
     players = read_roster(roster_bytes(roster), encoding=encoding)

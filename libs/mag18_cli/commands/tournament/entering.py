@@ -1,0 +1,174 @@
+"""Entering players, and what a player does to take part."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, BinaryIO
+
+import typer
+
+from mag18_cli.commands.tournament.calls import act, number_of
+from mag18_cli.commands.tournament.options import Encoding, Entrant, Reason, Roster, TournamentId, roster_bytes
+from mag18_cli.remote import ServerOption, TokenOption, ask
+
+if TYPE_CHECKING:
+    from mag18_api.v1.tournament_service_pb2 import TournamentResult
+    from mag18_client import Client
+
+app = typer.Typer()
+
+Email = Annotated[str, typer.Option(help="Only the organiser sees it.")]
+Rating = Annotated[float | None, typer.Option(help="Higher is better.")]
+TimeZone = Annotated[str, typer.Option(help="For quiet hours: Europe/Budapest or UTC+1.")]
+OwnEntry = Annotated[str | None, typer.Argument(metavar="[ENTRANT]", help="A number or name. By default, yourself.")]
+
+
+@app.command()
+def enter(
+    tournament_id: TournamentId,
+    roster: Roster,
+    out: Annotated[
+        Path, typer.Option("--output", "-o", metavar="OUT", help="A new file for the codes, or - for standard output.")
+    ] = Path("-"),
+    encoding: Encoding = "utf-8",
+    reason: Reason = "",
+    server: ServerOption = None,
+    token: TokenOption = None,
+) -> None:
+    """Enter a roster, and write its one-time codes as CSV."""
+    data = roster_bytes(roster)
+    with _file_for_codes(out) as file:
+        entered = ask(
+            server,
+            token,
+            lambda client: client.tournaments.enter(tournament_id, data, encoding=encoding, reason=reason),
+        )
+        file.write(entered.codes_csv)
+    print(f"Entered: {len(entered.codes)}. Their codes are not shown again.", file=sys.stderr)
+
+
+@app.command()
+def add(
+    tournament_id: TournamentId,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The player's name.")],
+    email: Email = "",
+    rating: Rating = None,
+    time_zone: TimeZone = "",
+    reason: Reason = "",
+    server: ServerOption = None,
+    token: TokenOption = None,
+) -> None:
+    """Enter one player, and print their code. A late entry needs a reason."""
+
+    async def calls(client: "Client") -> str:
+        entered = await client.tournaments.add(
+            tournament_id, name, email=email, rating=rating, time_zone=time_zone, reason=reason
+        )
+        return entered.codes[0].code
+
+    print(ask(server, token, calls))
+
+
+@app.command()
+def reissue(
+    tournament_id: TournamentId, entrant: Entrant, server: ServerOption = None, token: TokenOption = None
+) -> None:
+    """Print a new code for an unclaimed entry. The old one stops working."""
+
+    async def calls(client: "Client") -> str:
+        return (await client.tournaments.reissue(tournament_id, await number_of(client, tournament_id, entrant))).code
+
+    print(ask(server, token, calls))
+
+
+@app.command()
+def erase(
+    tournament_id: TournamentId, entrant: Entrant, server: ServerOption = None, token: TokenOption = None
+) -> None:
+    """Forget an entrant's name, email, time zone and code. Their results stay."""
+
+    async def calls(client: "Client") -> int:
+        await client.tournaments.erase(tournament_id, number := await number_of(client, tournament_id, entrant))
+        return number
+
+    print(f"Entrant {ask(server, token, calls)} is now known only by that number.")
+
+
+@app.command()
+def claim(
+    tournament_id: TournamentId,
+    code: Annotated[str, typer.Argument(metavar="CODE", help="The code that the organiser sent you.")],
+    server: ServerOption = None,
+    token: TokenOption = None,
+) -> None:
+    """Take up your entry, and with it accept all your seats."""
+
+    async def calls(client: "Client") -> "TournamentResult":
+        return (await client.tournaments.claim(tournament_id, code)).result
+
+    act(server, token, calls)
+
+
+@app.command()
+def register(
+    tournament_id: TournamentId,
+    name: Annotated[str, typer.Option(help="By default, your handle.")] = "",
+    email: Email = "",
+    rating: Rating = None,
+    time_zone: TimeZone = "",
+    server: ServerOption = None,
+    token: TokenOption = None,
+) -> None:
+    """Enter yourself, where registration is open."""
+
+    async def calls(client: "Client") -> "TournamentResult":
+        return (
+            await client.tournaments.register(tournament_id, name, email=email, rating=rating, time_zone=time_zone)
+        ).result
+
+    act(server, token, calls)
+
+
+@app.command()
+def check_in(
+    tournament_id: TournamentId, entrant: OwnEntry = None, server: ServerOption = None, token: TokenOption = None
+) -> None:
+    """Check in for the next round. A referee may check in anybody."""
+
+    async def calls(client: "Client") -> "TournamentResult":
+        return await client.tournaments.check_in(tournament_id, await number_of(client, tournament_id, entrant))
+
+    act(server, token, calls)
+
+
+@app.command()
+def withdraw(
+    tournament_id: TournamentId,
+    reason: Reason,
+    entrant: OwnEntry = None,
+    server: ServerOption = None,
+    token: TokenOption = None,
+) -> None:
+    """Give up unfinished games and later rounds. A referee may withdraw anybody."""
+
+    async def calls(client: "Client") -> "TournamentResult":
+        number = await number_of(client, tournament_id, entrant)
+        return await client.tournaments.withdraw(tournament_id, number, reason=reason)
+
+    act(server, token, calls)
+
+
+@contextmanager
+def _file_for_codes(path: Path) -> Iterator[BinaryIO]:
+    """Codes are secret and are shown once, so the file is private, is made beforehand, and replaces no other."""
+    if path == Path("-"):
+        yield sys.stdout.buffer
+        return
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        try:
+            yield file
+        except BaseException:
+            path.unlink()
+            raise
