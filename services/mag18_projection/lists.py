@@ -16,6 +16,7 @@ from mag18_runtime.games import GameLogs
 from mag18_runtime.paging import page_size, page_token, position_in
 from mag18_store.keys import checked_id
 from mag18_table.access import may_read
+from mag18_table.table import GameStatus
 
 MOST_GAMES_SEARCHED = 2_000
 
@@ -70,6 +71,8 @@ def _topics(request: ListGamesRequest, caller: Caller) -> list[str]:
     stalled = request.HasField("stalled_for")
     if request.stalled_for.ToNanoseconds() < 0:
         raise Refused(MalformedField("ListGamesRequest.stalled_for", "zero or more"))
+    if len(request.statuses) > len(GameStatus):
+        raise Refused(MalformedField("ListGamesRequest.statuses", f"at most {len(GameStatus)} statuses"))
     topics = (
         request.waiting_for_me and ix.AWAITED.format(caller.account_id),
         request.flagged and ix.FLAGGED,

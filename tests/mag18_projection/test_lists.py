@@ -5,6 +5,7 @@ from mag18_table.commands import SeatPlan
 from mag18_table.settings import ExpiryPolicy, LiveClock, TableSettings
 from tests.mag18_projection.reading import differences, listed
 from tests.support import eventually
+from tests.support.services import api_error
 
 
 async def test_pages_merge_the_partitions_newest_first_without_others_private_games(backend, monkeypatch):
@@ -60,3 +61,9 @@ async def test_a_game_with_a_flagged_clock_is_stalled_at_once(start_game, backen
     )
     assert await eventually(lambda: listed(backend.admin, flagged=True)) == [started.game_id]
     assert await listed(backend.admin, stalled_for=timedelta(days=1)) == [started.game_id]
+
+
+async def test_a_malformed_filter_is_refused(backend):
+    for filters in ({"statuses": ["playing"] * 5}, {"stalled_for": timedelta(seconds=-1)}, {"account_id": "a b"}):
+        with api_error("MALFORMED_ID" if "account_id" in filters else "MALFORMED_FIELD", "INVALID_ARGUMENT"):
+            await listed(backend.admin, **filters)
