@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
-from mag18 import Game, RandomBot, play_game
+from mag18 import BuyTrainFromMinor, Game, RandomBot, play_game
 from mag18_table.commands import SeatPlan
 from mag18_table.settings import TableSettings
 from tests.support.services import Player
@@ -53,3 +53,13 @@ async def start_game(new_player, players=3, settings=TableSettings(), **options)
         await guest.client.games.join(game_id)
     started = await host.client.games.start(game_id)
     return Started(game_id, started.version, seated, Game.new(players, SEED, settings.options))
+
+
+async def play_to_offer(started):
+    """Play on until the seat to act may offer for another player's train. Gives that offer, and the seller."""
+    while True:
+        game = started.game
+        for move in game.legal_moves:
+            if isinstance(move, BuyTrainFromMinor) and (owner := game.minors[move.seller].owner) != game.to_act:
+                return move, started.players[owner - 1]
+        await started.play()
