@@ -26,10 +26,16 @@ def show(
         int | None, typer.Option("--at", metavar="VERSION", min=1, max=2**31 - 1, help="Show it as it stood then.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the whole view, as the API gives it.")] = False,
+    as_svg: Annotated[bool, typer.Option("--svg", help="Print the map, as an SVG document.")] = False,
     server: ServerOption = None,
     token: TokenOption = None,
 ) -> None:
     """Show a game: its players, its companies, and what it waits for."""
+    if as_svg and as_json:
+        raise typer.BadParameter("Choose --json or --svg, not both.")
+    if as_svg:
+        typer.echo(ask(server, token, lambda client: client.drawings.board(game_id, at_version=at_version)).encode())
+        return
     view = ask(server, token, lambda client: client.views.get(game_id, at_version=at_version))
     if as_json:
         print(json.dumps(MessageToDict(view, always_print_fields_with_no_presence=True)))

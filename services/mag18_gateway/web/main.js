@@ -25,7 +25,7 @@ async function route() {
   const content = await page(signal, id).catch(failure);
   if (signal.aborted) return;
   fill(main, content);
-  main.focus();
+  main.focus({ preventScroll: true });
 }
 
 function failure(error) {

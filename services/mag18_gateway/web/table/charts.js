@@ -68,6 +68,6 @@ function chart(title, rounds, lines) {
 /** Round numbers from 0, of which the last is the first to reach `most`. */
 function ticksUpTo(most) {
   const unit = 10 ** Math.floor(Math.log10(Math.max(most, 50) / 5));
-  const step = [1, 2, 5, 10].map((factor) => factor * unit).find((each) => 5 * each >= most);
+  const step = [1, 2, 2.5, 5, 10].map((factor) => factor * unit).find((each) => 5 * each >= most);
   return Array.from({ length: Math.ceil(Math.max(most, 1) / step) + 1 }, (_, index) => index * step);
 }

@@ -9,25 +9,27 @@ export function companies({ view, components }) {
   return [majors(view), minors(view), depot(view, components), charters(view, components)];
 }
 
-/** A seat's part of a major, starred for its director. */
+/** A seat's percentage of a major, starred for its director. */
 export function stake(seat, { major, director }) {
   const percent = seat.holdings.find((holding) => holding.major === major)?.percent;
   if (!percent) return "–";
-  return director === seat.seat ? h("b", { title: "Director" }, `★${percent}%`) : `${percent}%`;
+  return director === seat.seat ? h("b", { title: "Director" }, `★${percent}`) : percent;
 }
 
 function majors({ seats, position }) {
   const holders = seats.map(({ seat, name }) => h("span.seat", { title: name }, seat));
   const rows = position.majors.map((major) => [
-    namedToken(major.major),
+    seats.length > 4 ? major.major : namedToken(major.major),
     major.price,
     major.cash,
     major.pool,
     ...seats.map((seat) => stake(seat, major)),
   ]);
-  const certificates = seats.map((seat) => `${seat.certificates}/${position.certificateLimit}`);
-  rows.push(["Certificates", "", "", "", ...certificates]);
-  return table("Majors (★ director)", ["Major", "Price", "Cash", "Pool", ...holders], rows);
+  const certificates = `Certificates, of at most ${position.certificateLimit}: ${seats.map((seat) => seat.certificates).join(", ")}.`;
+  return [
+    table("Majors", ["Major", "Price", "Cash", "Pool", ...holders], rows),
+    h("p.hint", `Each seat's holding is in percent, and ★ marks the director. ${certificates}`),
+  ];
 }
 
 function minors(view) {

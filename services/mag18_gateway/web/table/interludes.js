@@ -38,7 +38,7 @@ export function pause(game, { pause: { byReferee } }) {
 export function result(game, { seats }) {
   const ranked = seats.toSorted((a, b) => a.place - b.place);
   const winners = ranked.filter((seat) => seat.place === 1).map((seat) => seat.name);
-  const rows = ranked.map(({ place, name, cash, worth }) => [[`${place}. `, h("bdi", name)], cash, worth - cash, h("b", forints(worth))]);
+  const rows = ranked.map(({ place, name, cash, worth }) => [[`${place}. `, h("bdi", name)], forints(cash), forints(worth - cash), h("b", forints(worth))]);
   return [
     h("h2.victory", `${listed(winners)} ${winners.length > 1 ? "share the win" : "wins"}`),
     table("Final scores", ["Player", "Cash", "Shares", "Total"], rows),

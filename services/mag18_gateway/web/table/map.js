@@ -8,9 +8,10 @@ export const parseDrawing = (text) => new DOMParser().parseFromString(text, "ima
 
 export class GameMap {
   #board = svg("g.board");
+  #changes = svg("g.changes");
   #preview = svg("g.preview");
   #targets = svg("g.targets");
-  #sheet = svg("svg", { tabindex: 0, role: "group", "aria-label": "Map" }, this.#board, this.#preview, this.#targets);
+  #sheet = svg("svg", { tabindex: 0, role: "group", "aria-label": "Map" });
   #zoom = new Zoom(this.#sheet);
   #game;
   #view;
@@ -19,13 +20,16 @@ export class GameMap {
 
   constructor(game) {
     this.#game = game;
+    this.#sheet.append(this.#board, this.#changes, this.#preview, this.#targets);
   }
 
   /** Draw a view, with the routes that have just been run. */
   async show(view, routes) {
     if (view === this.#view) return;
+    const before = this.#view?.position;
     this.#view = view;
     await this.trace(routes);
+    if (before && view.position && !this.#game.past && !document.hidden) this.#markChanges(before, view.position);
   }
 
   /** Draw these routes in place of any others. The server is asked only if the picture would change. */
@@ -76,9 +80,24 @@ export class GameMap {
     return parts.map((part) => part?.getAttribute("transform") ?? "").join(" ");
   }
 
+  #outline(hex, name) {
+    return svg(`polygon.${name}`, { points: this.#hex(hex).querySelector("polygon").getAttribute("points") });
+  }
+
+  /** Bots move in no time, so what has just been built glows for a moment. */
+  #markChanges(before, after) {
+    const built = (position) => [...position.tiles, ...position.stations].map((each) => JSON.stringify(each));
+    const known = new Set(built(before));
+    const hexes = new Set(built(after).filter((each) => !known.has(each)).map((each) => JSON.parse(each).hex));
+    for (const hex of hexes) {
+      const mark = svg("g", { transform: this.#place(hex), onanimationend: () => mark.remove() }, this.#outline(hex, "rim"));
+      this.#changes.append(mark);
+    }
+  }
+
   #target({ hex, city, label, choose, isChosen = false }) {
-    const points = this.#hex(hex).querySelector("polygon").getAttribute("points");
-    const shape = (name) => (city == null ? svg(`polygon.${name}`, { points }) : svg(`circle.${name}`, { r: 22 }));
+    const isOneOfTwo = city != null && this.#hex(hex).querySelectorAll("[data-stop]").length > 1;
+    const shape = (name) => (isOneOfTwo ? svg(`circle.${name}`, { r: 18 }) : this.#outline(hex, name));
     function onkeydown(event) {
       if (event.key !== "Enter" && event.key !== " ") return;
       event.preventDefault();

@@ -37,6 +37,7 @@ export async function tablePage(signal, gameId) {
     document.title = `${game.waitsForMe ? "▶ Your turn · " : ""}${game.head.position?.roundName ?? "New table"} · 18Mag`;
     fill(document.querySelector("#context"), roundBar(view));
     fill(seats, players(view));
+    seats.scrollLeft = seats.querySelector("[aria-current=true]")?.offsetLeft - seats.clientWidth / 3;
     showClocks(seats, game);
     fill(prices, market(view, game.components));
     prompt.update(view);

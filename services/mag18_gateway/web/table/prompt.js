@@ -51,7 +51,7 @@ export function promptPanel(game, map) {
 
 function situation(turn) {
   const { game, view } = turn;
-  if (view.version < game.head.version && game.past) return past(game, view);
+  if (game.past) return past(game, view);
   if (view.status === "GAME_STATUS_WAITING") return seating(game, view);
   if (view.status === "GAME_STATUS_CANCELLED") return h("h2", "This game was called off");
   if (view.status === "GAME_STATUS_FINISHED") return result(game, view);

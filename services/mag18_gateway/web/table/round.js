@@ -9,9 +9,9 @@ export function roundBar({ position }) {
   const phase = word(position.phase, "PHASE");
   const place = (each) => h("li", { "aria-current": each === company && "step" }, token(each));
   return [
-    h("h1", roundName, operatingRound > 0 && h("small", ` of ${operatingRounds}`)),
+    h("h1", roundName, operatingRound > 0 && operatingRounds > 1 && h("small", ` of ${operatingRounds}`)),
     h(`span.tag.${phase}`, `${phase} phase`),
-    lastTurn && h("span.tag", `ends with turn ${lastTurn}`),
+    position.round === "ROUND_OVER" ? h("span.tag", "game over") : lastTurn && h("span.tag", `ends with turn ${lastTurn}`),
     company && h("ol.order", { "aria-label": "Operating order" }, operatingOrder.map(place)),
   ];
 }

@@ -15,7 +15,7 @@ export function station(turn) {
     );
     const confirmations = chosen && inSameCity(chosen).map((legal) => [turn.button(legal, undefined, ".primary"), h("p.hint", payments(legal))]);
     const cheapest = Math.min(...moves.map(({ cost }) => cost));
-    fill(element, confirmations ?? h("p.hint", `Choose one of the ringed cities on the map. It costs ${forints(cheapest)}.`));
+    fill(element, confirmations ?? h("p.hint", `Choose one of the outlined cities on the map. It costs ${forints(cheapest)}.`));
   }
 
   function choose(legal) {

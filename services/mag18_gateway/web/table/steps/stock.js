@@ -13,7 +13,7 @@ export function stock(turn) {
   const rows = position.majors.map((major) => {
     const its = (moves) => moves.filter((legal) => legal.major === major.major);
     return [
-      namedToken(major.major),
+      h("span", { title: `Earns from ${turn.components.majors.find(({ id }) => id === major.major).earnsFrom}` }, namedToken(major.major)),
       major.price,
       major.cash,
       stake(seat, major),
@@ -23,6 +23,6 @@ export function stock(turn) {
   });
   return [
     h("p", "You have ", h("b", forints(seat.cash)), ` and ${seat.certificates} of at most ${position.certificateLimit} certificates.`),
-    table(null, ["Major", "Price", "Cash", "Yours", "Buy", "Sell"], rows),
+    table(null, ["Major", "Price", "Cash", "Your %", "Buy", "Sell"], rows),
   ];
 }

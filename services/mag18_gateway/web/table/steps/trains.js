@@ -22,10 +22,11 @@ function secondHand(turn, moves) {
   const offers = moves.toSorted((a, b) => (ownerOf(b) === toAct) - (ownerOf(a) === toAct));
   const whose = (legal) => (ownerOf(legal) === toAct ? "yours" : nameOf(turn.view, ownerOf(legal)));
   const which = select("offer", offers.map((legal, index) => [index, `${legal.train}-train of minor ${legal.seller} (${whose(legal)})`]));
+  which.ariaLabel = "Train";
   const { price: least, maxPrice } = offers[0];
   const amount = h("input", { name: "price", type: "number", min: least, max: maxPrice, value: least, required: true });
   function buy({ offer, price }) {
     return turn.play({ buyTrainFromMinor: { ...offers[offer].move.buyTrainFromMinor, price: Number(price) } });
   }
-  return form(".row.bargain", buy, field("Train", which), field(`Price, to ${maxPrice}`, amount), h("button", "Offer"));
+  return form(".row.bargain", buy, which, field(`Price, up to ${forints(maxPrice)}`, amount), h("button", "Offer"));
 }
