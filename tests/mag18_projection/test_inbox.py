@@ -3,12 +3,21 @@
 from contextlib import aclosing
 from datetime import timedelta
 
+import pytest
+
 from mag18 import EndGame
 from mag18_api.v1 import inbox_service_pb2 as pb
 from mag18_table.commands import SeatPlan
 from mag18_table.settings import SlowClock, TableSettings
+from tests.mag18_game.tables import serving
 from tests.support import eventually
 from tests.support.games import play_to_offer
+
+
+@pytest.fixture
+async def backend(store, redis_url):
+    async with serving(redis_url) as backend:
+        yield backend
 
 
 async def inbox_shows(player, *expected):
@@ -23,7 +32,7 @@ async def inbox_shows(player, *expected):
     return items
 
 
-async def test_an_inbox_lists_turns_and_invitations_with_the_longest_wait_first(backend, start_game):
+async def test_an_inbox_lists_turns_and_invitations_with_the_longest_wait_first(start_game):
     game = await start_game(2, TableSettings(clock=SlowClock(timedelta(days=1))))
     ada, bob = game.players
     seats = [SeatPlan(bob.account_id), SeatPlan(ada.account_id)]

@@ -13,10 +13,11 @@ from mag18 import EndGame
 from mag18_projection.webhooks import LONGEST_URL, WebhookSettings, host_of
 from mag18_runtime.settings import CannotStart
 from mag18_table.commands import AddTime
-from mag18_table.settings import ExpiryPolicy, LiveClock, TableSettings
+from mag18_table.settings import LiveClock, TableSettings
+from tests.mag18_game.tables import begun_two_hours_ago, serving
 from tests.support import eventually
 from tests.support.games import start_game as start
-from tests.support.services import api_error, hosted
+from tests.support.services import api_error
 
 SECRET = "s3cret-of-the-hook"
 
@@ -56,16 +57,16 @@ async def receiver():
 @pytest.fixture
 def serve(store, redis_url, receiver):
     def serve(**settings):
-        defaults = {"webhook_hosts": receiver.origin, "webhook_delay_seconds": 0}
-        return hosted(redis_url, "game", "projection", **defaults | settings)
+        defaults = {"webhook_hosts": receiver.origin, "webhook_delay_seconds": 0, "webhook_timeout_seconds": 60}
+        return serving(redis_url, **defaults | settings)
 
     return serve
 
 
 @asynccontextmanager
-async def hooked(serving, receiver, style="discord", settings=TableSettings()):  # noqa: B008
+async def hooked(hosting, receiver, style="discord", settings=TableSettings()):  # noqa: B008
     """A game of two, in which the second player has had a webhook from the start."""
-    async with serving as backend:
+    async with hosting as backend:
         ada, bob = await backend.new_player(), await backend.new_player("everyone")
         await bob.client.inbox.set_webhook(receiver.url, style)
         seated = iter((ada, bob))
@@ -173,12 +174,16 @@ async def test_each_wait_is_posted_once_through_two_replicas_other_entries_and_a
         assert (await shown(bob, "delivered_at")).failure == ""
 
 
-async def test_a_deadline_is_warned_of_and_a_turn_within_the_delay_is_not_posted(serve, receiver):
-    settings = TableSettings(clock=LiveClock(timedelta(seconds=2)), on_expiry=ExpiryPolicy.FLAG)
-    async with hooked(serve(webhook_delay_seconds=3600), receiver, settings=settings) as (_, game, _):
-        await game.acting.client.games.play(game.game_id, game.next_move)
-        [text] = await receiver.heard(1)
-    assert text.startswith("Time is short. It is your turn")
+async def test_a_deadline_is_warned_of_and_a_turn_within_the_delay_is_not_posted(serve, receiver, store):
+    async with serve(webhook_delay_seconds=86_400) as backend:
+        ada = await backend.new_player()
+        await ada.client.inbox.set_webhook(receiver.url, "slack")
+        bank = timedelta(hours=2, minutes=30)
+        deadline = await begun_two_hours_ago(store, "old", ada.account_id, bank) + bank
+        await shown(ada, "delivered_at")
+    assert await receiver.heard(1) == [
+        f"Time is short. It is your turn in 18Mag game old (Draft). Your clock runs out at {deadline:%F %T} UTC."
+    ]
 
 
 @pytest.mark.parametrize(

@@ -121,7 +121,7 @@ def meddled_with(seed):
         sitting.wait(dice.choice((*[SECOND] * 30, MINUTE, 10 * MINUTE)) * (2000 if dice.random() < 0.004 else 1))
         if sitting.table.status is GameStatus.CANCELLED:
             break
-        if dice.random() < 0.5:
+        if dice.random() < (0.5 if sitting.game else 0.15):
             go_on(dice, sitting)
         else:
             with suppress(Refused):

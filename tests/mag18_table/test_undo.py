@@ -114,6 +114,14 @@ def test_a_decision_that_was_undone_needs_no_agreement_again():
     assert sitting.moves == 0
 
 
+def test_a_turn_is_the_same_turn_through_its_own_moves_and_undos():
+    sitting = started(seats=(ADA,) * 3, hotseat=True)
+    began = sitting.move()
+    sitting.send(ADA, RequestUndo(sitting.move() - 1))
+    sitting.move()
+    assert [sitting.table.timeline.turn_began(seat) for seat in (2, 3)] == [began, sitting.version]
+
+
 def test_a_sale_of_a_train_is_the_sellers_decision_too():
     sitting = shopping()
     before = sitting.version
