@@ -46,6 +46,7 @@ class Hint(StrEnum):
     """A bot, or a seat that has conceded, is to decide."""
     OVER = auto()
     TOURNAMENT = auto()
+    """A tournament's game is over."""
 
 
 class GameModel(Model[Table, GameRecord]):
@@ -66,11 +67,12 @@ class GameModel(Model[Table, GameRecord]):
 
     def hint(self, state: Table) -> str:
         asked = [state.chair(seat) for seat in state.waiting_for]
+        is_over = state.status in (GameStatus.FINISHED, GameStatus.CANCELLED)
         hints = {
             Hint.RUN: state.game and state.game.state.step is Step.RUN,
             Hint.AUTOMATIC: any([chair.bot or chair.is_out for chair in asked]),  # noqa: C419 - a list is quicker
-            Hint.OVER: state.status in (GameStatus.FINISHED, GameStatus.CANCELLED),
-            Hint.TOURNAMENT: state.created.origin.tournament_id,
+            Hint.OVER: is_over,
+            Hint.TOURNAMENT: is_over and state.created.origin.tournament_id,
         }
         return " ".join([hint for hint, holds in hints.items() if holds])
 

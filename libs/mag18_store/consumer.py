@@ -59,7 +59,7 @@ class Consumer(Generic[State, Record]):
         self._logs, self._store = repository.logs, repository.logs.store
         self._name = f"{self._logs.kind}.{name}"
         self._sweep_every_s = sweep_every_s
-        feeds = [self._logs.feed_key(partition) for partition in self._store.partitions]
+        feeds = list(map(self._logs.feed_key if wants("") else self._logs.hinted_feed_key, self._store.partitions))
         self._group = Group(self._store, name, feeds, claim_after_s, beat_s)
         self._tasks = asyncio.TaskGroup()
         self._room = asyncio.Semaphore(concurrency)
@@ -105,7 +105,7 @@ class Consumer(Generic[State, Record]):
         if log_id and self._wants(hint.decode()):
             await self._schedule(log_id.decode(), {notice_id})
         else:
-            self._tasks.create_task(self._acknowledge(partition, {notice_id}))
+            self._group.acknowledge(partition, [notice_id])
 
     async def _schedule(self, log_id: str, notice_ids: set[bytes]) -> None:
         """Give the log a worker once there is room, or add to the work of the one that it has."""
@@ -128,15 +128,9 @@ class Consumer(Generic[State, Record]):
                     await asyncio.sleep(OUTAGE_PAUSE_S)
                     self._request_sweep(partition)
             else:
-                await self._acknowledge(partition, notice_ids)
+                self._group.acknowledge(partition, notice_ids)
         self._in_hand.remove(log_id)
         self._room.release()
-
-    async def _acknowledge(self, partition: int, notice_ids: set[bytes]) -> None:
-        if notice_ids:
-            command = self._group.acknowledgement(partition, list(notice_ids))
-            with suppress(StoreFailure):
-                await self._store.redis.call(self._logs.feed_key(partition), command)
 
     async def _catch_up(self, log_id: str) -> None:
         partition = self._store.partition_of(log_id)

@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import NoReturn
 
@@ -19,6 +19,7 @@ Message = tuple[bytes, list[bytes]]
 BLOCK_MS = 2000
 BATCH_MESSAGES = 100
 OUTAGE_PAUSE_S = 0.2
+ACKNOWLEDGE_EVERY_S = 0.2
 
 log = structlog.get_logger()
 
@@ -76,6 +77,7 @@ class Group:
         self._partitions = {stream.encode(): partition for partition, stream in enumerate(streams)}
         self._claim_after_s, self._beat_s = claim_after_s, beat_s
         self._member = secrets.token_hex(8)
+        self._finished: dict[int, list[bytes]] = {}
 
     async def run(self, deliver: Callable[[int, Message], Awaitable[None]]) -> None:
         """Pass on messages with their partitions, for ever. While `deliver` waits, no more are taken."""
@@ -83,6 +85,12 @@ class Group:
             for partitions in self._store.read_groups():
                 tasks.create_task(self._read(partitions, deliver))
             tasks.create_task(self._keep_house(deliver))
+            tasks.create_task(self._keep_acknowledging())
+
+    def acknowledge(self, partition: int, message_ids: Iterable[bytes]) -> None:
+        """Say soon, together with others, that these are finished with. If that is lost, they are given out again."""
+        for message_id in message_ids:
+            self._finished.setdefault(partition, []).append(message_id)
 
     def acknowledgement(self, partition: int, message_ids: Sequence[bytes]) -> tuple[str | bytes, ...]:
         return ("XACK", self._streams[partition], self._name, *message_ids)
@@ -107,6 +115,16 @@ class Group:
                     await asyncio.sleep(-asyncio.get_running_loop().time() % self._beat_s)
 
         await keep_reading(self._store, read)
+
+    async def _keep_acknowledging(self) -> NoReturn:
+        async def send(partition: int, message_ids: list[bytes]) -> None:
+            with suppress(StoreFailure):
+                await self._store.redis.call(self._streams[partition], self.acknowledgement(partition, message_ids))
+
+        while True:
+            await asyncio.sleep(min(ACKNOWLEDGE_EVERY_S, self._claim_after_s / 4))
+            finished, self._finished = self._finished, {}
+            await asyncio.gather(*map(send, finished, finished.values()))
 
     async def _join(self, stream: str) -> None:
         try:

@@ -21,7 +21,7 @@ MARKED = "marked"
 """Added to the hint in each notice of a log that is in its partition's set of marks."""
 
 _APPEND = Script(f"""#!lua
-local log, heads, deadlines, feed, marks = unpack(KEYS)
+local log, heads, deadlines, feed, hinted_feed, marks = unpack(KEYS)
 local id, expected, head, version, hint, deadline, first_entry = unpack(ARGV, 1, 7)
 first_entry = tonumber(first_entry)
 if string.sub(redis.call('HGET', heads, id) or '', 1, 36) ~= expected then return 0 end
@@ -36,7 +36,9 @@ end
 redis.call('HSET', heads, id, head)
 if deadline == '' then redis.call('ZREM', deadlines, id) else redis.call('ZADD', deadlines, deadline, id) end
 if redis.call('SISMEMBER', marks, id) == 1 then hint = hint .. ' {MARKED}' end
-redis.call('XADD', feed, 'MAXLEN', '~', {MAX_FEED_NOTICES}, '*', 'id', id, 'version', version, 'hint', hint)
+for _, stream in ipairs({{feed, hint ~= '' and hinted_feed or nil}}) do
+  redis.call('XADD', stream, 'MAXLEN', '~', {MAX_FEED_NOTICES}, '*', 'id', id, 'version', version, 'hint', hint)
+end
 return 1
 """)
 
@@ -75,6 +77,10 @@ class Logs:
     def feed_key(self, partition: int) -> str:
         return self.store.key("log", partition, f"{self.kind}.feed")
 
+    def hinted_feed_key(self, partition: int) -> str:
+        """The notices that have a hint, once more, so that a consumer which wants no others is not woken by them."""
+        return self.store.key("log", partition, f"{self.kind}.hinted.feed")
+
     def marks_key(self, partition: int) -> str:
         """A set of log ids, for a consumer that wants some logs for a reason that is not in the log."""
         return self.store.key("side", partition, f"{self.kind}.marks")
@@ -96,7 +102,8 @@ class Logs:
         assert entries
         assert after.version + len(entries) == head.version
         partition = self.store.partition_of(log_id)
-        index = [key(partition) for key in (self.heads_key, self.deadlines_key, self.feed_key, self.marks_key)]
+        keys = (self.heads_key, self.deadlines_key, self.feed_key, self.hinted_feed_key, self.marks_key)
+        index = [key(partition) for key in keys]
         due = _microseconds(deadline) if deadline else ""
         index += dict.fromkeys([str(command[1]) for command in side_writes])
         side = [argument for command in side_writes for argument in (len(command), *command)]

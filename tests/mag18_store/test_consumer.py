@@ -138,6 +138,19 @@ async def test_a_log_is_skipped_while_its_hint_is_unwanted(store):
     assert sums.handled == [("a", 0, 2)]
 
 
+async def test_a_notice_with_no_hint_is_not_put_before_a_consumer_that_wants_only_hints(store, monkeypatch):
+    sums, offered = Sums(store), []
+    monkeypatch.setattr(sums.logs.model, "hint", lambda total: "odd" if total % 2 else "")
+    consumer = sums.consumer(wants=lambda hint: offered.append(hint) or hint == "odd")
+    await sums.logs.create("a", add(2))
+    await sums.logs.submit("a", add(1))
+    offered.clear()
+    async with running(consumer.run()):
+        await sums.reaches("a", 3)
+        await eventually(lambda: gives(consumer.lag_s, 0))
+    assert set(offered) == {"odd"}
+
+
 async def test_a_dead_members_notices_are_taken_over_and_the_feed_is_tidied(anywhere):
     sums = Sums(anywhere)
     feed, redis = sums.logs.logs.feed_key(anywhere.partition_of("a")), anywhere.redis
