@@ -6,7 +6,7 @@ STUBS ?= libs
 RELEASED_API := protos/released.binpb
 
 .DEFAULT_GOAL := help
-.PHONY: help install run demo test lint format protos freeze lock conformance playouts bench cluster chaos
+.PHONY: help install run demo test lint format protos reference freeze lock conformance playouts bench cluster chaos
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z]+:.*## /{printf "  make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -49,6 +49,9 @@ protos: install ## Generate the Python stubs from protos/
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m grpc_tools.protoc -I protos \
 		--python_out=$(STUBS) --grpc_python_out=$(STUBS) --mypy_out=quiet:$(STUBS) --mypy_grpc_out=quiet:$(STUBS) \
 		protos/mag18_api/v1/*.proto
+
+reference: install ## Generate the API reference in docs/api from the protos and the refusals
+	$(BIN)/python -m tools.reference
 
 freeze: install ## Record the protos as released, so that `make lint` refuses a change that breaks them
 	$(BIN)/buf build --exclude-source-info --output $(RELEASED_API)
