@@ -27,7 +27,7 @@ SITE_ROUTER_LIMIT = 30
 USUAL_MOVES = 1000
 LONGER = 10
 GROWTH_TARGET = 1.25
-"""A move of the long game may cost this many times one of its first tenth, which allows for a fuller map and for noise."""
+"""A move of the long game may cost this many times one of its first tenth, when the map was emptier."""
 
 
 class Row(NamedTuple):
