@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from mag18.bots import neutral_move
+from mag18.events import GameEnded
 from mag18.moves import BuyTrainFromMinor, EndGame, Move, RunBest
 from mag18.refusal import Refused
 from mag18.words import Seat
-from mag18_table.events import Event, MovePlayed, MovesUndone, Outcome, ProposalClosed, SeatConceded
+from mag18_table.events import Event, GameResumed, MovePlayed, MovesUndone, Outcome, ProposalClosed, SeatConceded
 from mag18_table.occasion import Occasion
 from mag18_table.refusals import NothingToUndo, SeatIsOut, VersionWasUndone, refuse_if
 from mag18_table.settings import check_range
@@ -46,7 +47,10 @@ def impose(occasion: Occasion, move: Move | None = None) -> Iterator[Event]:
     table = occasion.table
     table.require(GameStatus.PLAYING)
     yield from lapse_proposal(table)
-    yield from make(occasion, move or neutral_move(table.started_game()), _all_but_acting(table))
+    made = list(make(occasion, move or neutral_move(table.started_game()), _all_but_acting(table)))
+    if table.pause and any(isinstance(event, GameEnded) for event in made):
+        yield GameResumed()
+    yield from made
 
 
 def lapse_proposal(table: Table) -> Iterator[Event]:

@@ -16,9 +16,9 @@ from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 from prometheus_client.parser import text_string_to_metric_families
 
 from mag18_api.services import api_services
-from mag18_api.v1 import view_service_pb2
+from mag18_api.v1.view_service_pb2 import WatchGameRequest
+from mag18_api.v1.view_service_pb2_grpc import ViewServiceStub
 from mag18_client import Client
-from mag18_client.choosing import pick
 from mag18_runtime.hosting import service_names
 from mag18_runtime.redis_server import spawn_dependent
 from tests.deploy.conftest import ROOT
@@ -30,6 +30,7 @@ from tests.support.programs import program
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs many loopback addresses")
 
 ALERTS = ROOT / "deploy" / "alerts.yml"
+MORE_THAN_THE_PROXY_BUFFERS_BYTES = 200_000
 
 
 @pytest.fixture(scope="module")
@@ -112,20 +113,21 @@ async def test_one_client_holds_hundreds_of_watches(admin):
     await asyncio.gather(*(watch.aclose() for watch in watches))
 
 
-async def test_a_watcher_that_stops_reading_holds_up_no_other_call(network, admin, secrets):
+async def test_a_watcher_that_stops_reading_holds_up_no_other_on_its_connection(network, admin, secrets):
     game = await started_game(admin)
-    options = [("grpc.enable_http_proxy", 0), ("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 1024)]
+    small_window = [("grpc.enable_http_proxy", 0), ("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 1024)]
     login = [("authorization", f"Bearer {secrets['MAG18_ADMIN_TOKEN']}")]
-    watch = view_service_pb2.WatchGameRequest(game_id=game.game_id, include_view=True)
-    async with grpc.aio.insecure_channel(f"{network.addresses['proxy']}:5018", options) as channel:
-        stalled = channel.unary_stream("/mag18_api.v1.ViewService/WatchGame")(watch.SerializeToString(), metadata=login)
+    request = WatchGameRequest(game_id=game.game_id, include_view=True)
+    async with grpc.aio.insecure_channel(f"{network.addresses['proxy']}:5018", small_window) as channel:
+        stalled = ViewServiceStub(channel).WatchGame(request, metadata=login)
         await stalled.read()
-        for _ in range(40):
-            played = await admin.games.play(game, pick(game.legal_moves, Random(game.version)))
-            get = view_service_pb2.GetGameRequest(game_id=game.game_id, min_version=played.version)
-            call = channel.unary_unary("/mag18_api.v1.ViewService/GetGame")
-            answer = await call(get.SerializeToString(), metadata=login, timeout=30)
-            game = view_service_pb2.GetGameResponse.FromString(answer).view
+        reading, read_bytes = ViewServiceStub(channel).WatchGame(request, metadata=login, timeout=90), 0
+        async for played in play_alone(admin, game, Random(1)):
+            while (update := await reading.read()).version < played.version:
+                pass
+            if (read_bytes := read_bytes + update.ByteSize()) > MORE_THAN_THE_PROXY_BUFFERS_BYTES:
+                break
+        assert read_bytes > MORE_THAN_THE_PROXY_BUFFERS_BYTES
         assert not stalled.done()
 
 

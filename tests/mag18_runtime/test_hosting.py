@@ -2,6 +2,7 @@ import asyncio
 import re
 import socket
 import ssl
+from importlib.metadata import entry_points
 from pathlib import Path
 
 import grpc
@@ -13,10 +14,9 @@ from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
 from mag18_accounts.settings import AccountSettings
 from mag18_client import Client
-from mag18_gateway.main import GatewaySettings
 from mag18_runtime.hosting import host
 from mag18_runtime.redis_server import embedded_redis
-from mag18_runtime.settings import CannotStart, Settings
+from mag18_runtime.settings import CannotStart, EnvironmentSettings, Settings
 from mag18_runtime.signing import load_signer
 from tests.support import eventually, free_ports
 from tests.support.services import ADMIN_TOKEN, api_error, hosted
@@ -144,7 +144,10 @@ def test_a_bad_setting_is_named_but_not_shown(monkeypatch):
     assert "hunter2" not in str(caught.value)
 
 
-def test_every_shared_setting_is_documented():
+def test_every_setting_is_documented_and_no_other():
+    for service in entry_points(group="mag18.services"):
+        service.load()
+    settings = {name.upper() for kind in EnvironmentSettings.__subclasses__() for name in kind.model_fields}
     page = (Path(__file__).parents[2] / "docs" / "settings.md").read_text()
-    names = {name for kind in (Settings, AccountSettings, GatewaySettings) for name in kind.model_fields}
-    assert {name for name in names if f"`MAG18_{name.upper()}`" not in page} == set()
+    rows = "".join(re.findall(r"^\| `MAG18_[^|]*", page, re.MULTILINE))
+    assert set(re.findall(r"MAG18_(\w+)", rows)) == settings | {"TOKEN", "TRACEBACK"}

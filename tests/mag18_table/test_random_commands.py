@@ -17,7 +17,7 @@ from mag18_table.automatic import bot_command, bot_to_decide, ordered_command
 from mag18_table.clocks import next_deadline
 from mag18_table.commands import Actor, Role, SeatPlan
 from mag18_table.decide import decide
-from mag18_table.events import TableEvent
+from mag18_table.events import Outcome, ProposalClosed, ProposalKind, ProposalMade, TableEvent
 from mag18_table.evolve import evolve
 from mag18_table.orders import BuyUpTo, PassThisRound, PassWhenForced, give
 from mag18_table.settings import LONGEST_TIME, ExpiryPolicy, LiveClock, SlowClock, UndoPolicy
@@ -104,6 +104,7 @@ def check_sound(sitting):
     held = [account_id for chair in table.chairs for account_id in (chair.account_id, chair.invited) if account_id]
     assert table.created.hotseat or len(held) == len(set(held))
     assert bool(table.waiting_for) == (table.status is GameStatus.PLAYING and not table.pause)
+    assert table.status is GameStatus.PLAYING or not (table.pause or table.proposal)
     asked = [table.chair(seat) for seat in table.waiting_for]
     assert not table.proposal or not any(chair.is_empty or chair.is_out for chair in asked)
     timed = [chair.seat for chair in asked if table.settings.clock and chair.account_id and not chair.is_out]
@@ -142,10 +143,8 @@ def test_no_run_of_commands_gets_a_table_stuck_and_its_records_alone_rebuild_it(
     assert (table.game and table.game.state) == (sitting.game and sitting.game.state)
 
 
-def test_the_random_commands_bring_about_every_kind_of_event():
-    unseen = set(get_args(TableEvent))
-    for seed in SEEDS:
-        unseen -= {type(event) for record, _, _ in meddled_with(seed).log for event in record.events}
-        if not unseen:
-            break
-    assert not unseen
+def test_the_random_commands_bring_about_every_kind_of_event_proposal_and_outcome():
+    events = [event for seed in SEEDS for record, _, _ in meddled_with(seed).log for event in record.events]
+    assert set(map(type, events)) >= set(get_args(TableEvent))
+    assert {event.proposal.kind for event in events if isinstance(event, ProposalMade)} == set(ProposalKind)
+    assert {event.outcome for event in events if isinstance(event, ProposalClosed)} == set(Outcome)

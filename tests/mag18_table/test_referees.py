@@ -122,6 +122,15 @@ def test_a_referees_pause_lapses_a_vote_and_only_a_referee_ends_it():
     assert sitting.table.waiting_for == (1,)
 
 
+def test_a_pause_outlasts_a_referees_move_but_not_the_game():
+    sitting = started()
+    sitting.referee(PausePlay())
+    sitting.referee(MoveForSeat())
+    assert sitting.table.pause
+    sitting.referee(EndPlay())
+    assert not sitting.table.pause
+
+
 def test_a_referee_adds_time_to_a_clock_that_exists():
     sitting = started(clock=LiveClock(HOUR))
     sitting.wait(10 * MINUTE)

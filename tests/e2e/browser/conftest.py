@@ -1,0 +1,38 @@
+"""Headless Chromium, driven as a person would drive it. Anything on a page's console fails the test."""
+
+import os
+import shutil
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.e2e.browser.visitor import HOST, PATIENCE_MS, Visitor
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="session")
+async def chromium():
+    if not (program := shutil.which("chromium")):
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("needs `chromium` on the PATH")
+    async with async_playwright() as playwright:
+        arguments = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server"]
+        yield await playwright.chromium.launch(executable_path=program, args=arguments)
+
+
+@pytest.fixture
+async def visit(chromium, backend):
+    """`await visit(player, "game/ID")` opens a browser of that player's own. With no player, nobody is logged in."""
+    visitors = []
+
+    async def visit(player=None, place="", *, backend=backend, **device):
+        visitors.append(visitor := Visitor(await chromium.new_context(**device), backend.web_url))
+        await visitor.arrive(player, place)
+        return visitor
+
+    yield visit
+    complaints = [complaint for visitor in visitors for complaint in visitor.complaints]
+    for visitor in visitors:
+        await visitor.context.close()
+    assert complaints == []

@@ -1,0 +1,38 @@
+"""Games at interesting positions, reached by bots and then imported."""
+
+from functools import cache
+
+from mag18 import Game, GreedyBot, play_game
+from mag18.site import write_export
+from mag18_table.commands import SeatPlan
+from mag18_table.settings import TableSettings
+
+
+@cache
+def whole_game(players):
+    return play_game([GreedyBot()] * players, seed=1)
+
+
+def first_position(wanted, players=2):
+    """The first position of a game between bots whose state is `wanted`."""
+    game = Game.from_opening(whole_game(players).opening)
+    for move, events in whole_game(players).history:
+        if wanted(game.state):
+            return game
+        game = game.remember(move, events)
+    raise LookupError("no such position")
+
+
+async def seated_at(game, players, *, names=None, settings=None):
+    """Store the game with a player or a bot's name in each seat, and give its view. The first is a player."""
+    host, seats = players[0], game.state.edition.seats
+    file = write_export(game, names or [f"Player {seat}" for seat in seats]).data
+    plans = [SeatPlan(bot=each) if isinstance(each, str) else SeatPlan(each.account_id) for each in players]
+    hotseat = players.count(host) > 1
+    result = (
+        await host.client.games.import_game(file, settings or TableSettings(), seats=plans, hotseat=hotseat)
+    ).result
+    for guest in players:
+        if guest is not host and not isinstance(guest, str):
+            result = await guest.client.games.join(result.game_id)
+    return await host.client.views.get(result.game_id, min_version=result.version)

@@ -1,0 +1,91 @@
+import re
+import secrets
+
+from playwright.async_api import expect
+
+from mag18_competition.settings import TournamentSettings
+
+
+async def enter(visitor, handle, password, how):
+    await visitor.page.get_by_label("Name").fill(handle)
+    await visitor.page.get_by_label("Password").fill(password)
+    await visitor.click(how)
+
+
+async def test_a_newcomer_signs_up_and_plays_bots_in_one_click_over_plain_http(visit):
+    newcomer, handle = await visit(), f"Ödön {secrets.token_hex(3)}"
+    assert await newcomer.page.evaluate("isSecureContext") is False
+    await enter(newcomer, handle, "a long password", "Sign up")
+    await newcomer.click("Play against bots", re.compile("^Draft minor 3,"))
+    await newcomer.sees(re.compile("greedy bot in seat 3 drafts"))
+    await expect(newcomer.page).to_have_title("▶ Your turn · Draft · 18Mag")
+
+    await newcomer.click("Log out")
+    newcomer.expect_failed_calls()
+    await enter(newcomer, handle, "another password", "Log in")
+    await expect(newcomer.page.get_by_role("alert")).to_contain_text("password")
+    await enter(newcomer, handle, "a long password", "Log in")
+    await newcomer.sees("Your turn: make a pick")
+
+
+async def test_friends_meet_at_a_table_and_each_finds_their_turn_in_the_lobby(visit, new_player):
+    ada, bob = await new_player(), await new_player()
+    host, guest = await visit(ada), await visit(bob)
+    await host.page.get_by_role("combobox", name="Players").select_option("3")
+    await host.page.get_by_label("Clock").select_option("30 min + 10 s")
+    await host.page.get_by_text("Variants").click()
+    await host.page.get_by_label("Supporters").check()
+    await host.click("Open the table")
+    await host.page.get_by_label("A friend's name").fill(bob.handle)
+    await host.click("Invite")
+    await host.sees(f"{bob.handle} is invited")
+    await host.click("Seat a bot")
+
+    my_turn = guest.page.get_by_role("region", name="Your turn").get_by_role("link")
+    await my_turn.filter(has_text="You are invited").click()
+    await guest.click("Take a seat")
+    await guest.sees("Everyone is here")
+    await guest.page.get_by_role("link", name="18Mag lobby").click()
+    await host.click("Start the game")
+    await expect(host.page.get_by_role("timer")).to_have_count(3)
+    await host.sees(re.compile(f"Your turn|{bob.handle} is to"))
+    if await host.prompt.get_by_role("heading", name="Your turn").count():
+        await host.prompt.get_by_role("button", name="Draft minor").first.click()
+    await my_turn.filter(has_text="Your move").click()
+    await expect(guest.prompt.get_by_role("heading", name="A supporter")).to_be_visible()
+    await expect(guest.page.locator("[aria-current=true] .clock")).to_have_text(re.compile(r"^2\d:\d\d$"))
+
+
+async def test_a_revoked_token_leads_back_to_the_welcome_and_a_wrong_link_to_the_lobby(visit, new_player):
+    ada = await new_player()
+    visitor = await visit(ada)
+    visitor.expect_failed_calls()
+    await visitor.page.goto(f"{visitor.url}/#/game/nosuchgame")
+    await visitor.page.get_by_role("link", name="Back to the lobby").click()
+    await visitor.sees("All aboard")
+    await ada.client.accounts.revoke_token()
+    await expect(visitor.button("Sign up")).to_be_visible()
+
+
+async def test_an_entrant_claims_a_code_and_follows_the_tables_and_standings(visit, new_player, admin):
+    ada, bob, title, name = await new_player(), await new_player(), "<i>Cup</i>", "<b>Ada</b>"
+    cup = (await admin.tournaments.create(TournamentSettings(title, table_size=2, rounds=1))).tournament_id
+    for_ada, for_bob = (await admin.tournaments.enter(cup, f"Name\n{name}\nBob\n".encode())).codes
+    first, second = await visit(ada), await visit(bob)
+    await first.page.get_by_text("I have an entry code").click()
+    await first.page.get_by_label("id or link").fill(f" {first.url}/#/tournament/{cup} ")
+    await first.page.get_by_label("Entry code").fill(for_ada.code.lower())
+    await first.click("Claim")
+    await first.sees(f"You are entered as {name}.")
+    await second.page.locator(f"[href$='{cup}']", has_text=title).click()
+    await second.sees("You are not playing")
+    await second.page.get_by_label("Entry code").fill(for_bob.code)
+    await second.click("Claim")
+    await second.sees("You are entered as Bob.")
+
+    await admin.tournaments.advance(cup)
+    await second.page.get_by_role("link", name="Go to your game at table 1").click()
+    await second.open_tab("More")
+    await second.click("Resign")
+    await expect(first.page.get_by_role("row", name="Bob forfeit")).to_be_visible()
+    await expect(first.page.get_by_role("row", name=f"1. {name}")).to_be_visible()
