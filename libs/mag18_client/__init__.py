@@ -6,8 +6,8 @@
 Methods answer with the API's proto messages, and fail with `ApiError` alone. Request ids, deadlines,
 retries, paging and the resuming of watches are taken care of.
 
-The other names here are the values that those methods take: a table's settings and seats, a referee's acts, and
-standing orders. Moves come from `mag18`.
+The other names here are the values that those methods take: a table's settings and seats, a referee's acts, standing
+orders, and a tournament's settings. Moves come from `mag18`.
 
 Each namespace (`client.accounts`) is one module, whose methods build a request and hand it to
 `mag18_client.connection.Connection`: `call`, `pages`, `watch` or `open_stream`.
@@ -16,6 +16,14 @@ Each namespace (`client.accounts`) is one module, whose methods build a request 
 from mag18_client.bots import play_seats
 from mag18_client.client import Client
 from mag18_client.errors import ApiError
+from mag18_competition.settings import (
+    OverduePolicy,
+    PlacePoints,
+    TieBreak,
+    TournamentFormat,
+    TournamentScoring,
+    TournamentSettings,
+)
 from mag18_table.commands import (
     AddTime,
     EndPlay,
@@ -23,6 +31,7 @@ from mag18_table.commands import (
     MoveForSeat,
     NameReferee,
     PausePlay,
+    RemoveReferee,
     ReplacePlayer,
     ResumePlay,
     Rewind,
@@ -43,15 +52,22 @@ __all__ = [
     "LiveClock",
     "MoveForSeat",
     "NameReferee",
+    "OverduePolicy",
     "PassThisRound",
     "PassWhenForced",
     "PausePlay",
+    "PlacePoints",
+    "RemoveReferee",
     "ReplacePlayer",
     "ResumePlay",
     "Rewind",
     "SeatPlan",
     "SlowClock",
     "TableSettings",
+    "TieBreak",
+    "TournamentFormat",
+    "TournamentScoring",
+    "TournamentSettings",
     "UndoPolicy",
     "play_seats",
 ]

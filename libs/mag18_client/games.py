@@ -49,7 +49,7 @@ class Games:
             draw_seating=draw_seating,
             referees=referees,
             seed=seed,
-            rules_version=rules_version and to_proto(rules_version, events_pb2.RulesVersion),
+            rules_version=to_proto(rules_version, events_pb2.RulesVersion) if rules_version else None,
             **_table(settings, seats, hotseat),
         )
         return await self._send(request, pb.CreateGameResponse)

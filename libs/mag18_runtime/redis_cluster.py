@@ -1,6 +1,7 @@
 """A real Redis Cluster on this machine's loopback, with the means to grow it and to break it."""
 
 import asyncio
+import re
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -60,6 +61,10 @@ class Node(RedisServer):
             send: Callable[..., Awaitable[Any]] = redis.execute_command
             return await send(*command)
 
+    async def members(self) -> list[list[bytes]]:
+        """The fields of each line of CLUSTER NODES: id, address, flags, primary's id, and from the ninth on, slots."""
+        return [line.split() for line in (await self.ask("CLUSTER", "NODES")).splitlines()]
+
     async def cut_off(self) -> None:
         """Keep this replica from hearing its primary until `reconnect`. It can still be elected."""
         await self.ask("CONFIG", "SET", "masterauth", f"not {self._password}")
@@ -81,14 +86,19 @@ class LocalCluster:
         return ",".join(node.url for node in self.nodes)
 
     async def shard_of(self, key: str) -> list[Node]:
-        """The primary that holds a key, then its replicas, as the first node to answer sees it."""
+        """The primary that holds a key, then its replicas, as the first node to answer sees it.
+
+        CLUSTER SLOTS would leave out a replica until gossip says that it has copied something.
+        """
         slot, by_port = key_slot(key.encode()), {node.port: node for node in self.nodes}
         for node in self.nodes:
             try:
-                ranges = await node.ask("CLUSTER", "SLOTS")
+                ranges, lines = await node.ask("CLUSTER", "SLOTS"), await node.members()
             except RedisError:
                 continue
-            return next([by_port[m[1]] for m in members] for low, high, *members in ranges if low <= slot <= high)
+            _, port, primary_id, *_ = next(primary for low, high, primary, *_ in ranges if low <= slot <= high)
+            addresses = [line[1] for line in lines if line[3] == primary_id and b"fail" not in line[2]]
+            return [by_port[port], *(by_port[int(re.split(rb"[:@]", address)[1])] for address in addresses)]
         raise RedisServerError("No node of the cluster answers.")
 
     async def add_shard(self) -> Node:
@@ -143,7 +153,7 @@ class LocalCluster:
                 return False
             if b"cluster_state:ok" not in await node.ask("CLUSTER", "INFO"):
                 return False
-            lines = [line.split() for line in (await node.ask("CLUSTER", "NODES")).splitlines()]
+            lines = await node.members()
             if len(lines) != len(self.nodes) or any(b"fail" in line[2] for line in lines):
                 return False
             opinions.add(frozenset((line[0], line[3], *line[8:]) for line in lines))  # Id, primary, slots.

@@ -25,7 +25,7 @@ class Posting:
 
     version: int
     time: datetime
-    round: str
+    round_name: str
     payer: Holder
     payee: Holder
     amount: int
@@ -51,7 +51,7 @@ class MinorRevenue:
 class RoundFigures:
     """How a round ended, or stands. `net_worths` are in seating order, and `revenues` are of the minors that ran."""
 
-    round: str
+    round_name: str
     net_worths: tuple[int, ...]
     share_prices: tuple[SharePrice, ...]
     revenues: tuple[MinorRevenue, ...]
@@ -85,7 +85,7 @@ class _Books:
             self._state, kept = self._before_move[event.moves_kept]
             for undone in reversed(self._standing[kept:]):
                 reversal = rules.Transferred(undone.payee, undone.payer, undone.amount, undone.purpose)
-                self._post(reversal, version, time, undone.round, undone.version)
+                self._post(reversal, version, time, undone.round_name, undone.version)
             del self._before_move[event.moves_kept :], self._standing[kept:]
         elif not isinstance(event, TableEvent):
             self._state = evolve(self._state, event)
@@ -104,7 +104,7 @@ def ledger_csv(postings: Iterable[Posting], seat_names: Mapping[Seat, str]) -> b
     names = holder_names(seat_names)
     rows = (
         (
-            *(each.version, f"{each.time:%Y-%m-%d %H:%M:%S}", each.round, each.payer, each.payee, each.amount),
+            *(each.version, f"{each.time:%Y-%m-%d %H:%M:%S}", each.round_name, each.payer, each.payee, each.amount),
             *(each.purpose, each.reverses_version, each.payer_balance, each.payee_balance),
             *(names.get(each.payer), names.get(each.payee)),
         )

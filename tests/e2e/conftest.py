@@ -4,19 +4,18 @@ A test that kills or freezes anything launches its own, with `mag18_cli.launcher
 """
 
 from functools import partial
-from importlib.metadata import entry_points
-from importlib.util import find_spec
 
 import pytest
 
 from mag18_cli.launcher import launch
+from mag18_runtime.hosting import service_names
 from tests.support.services import QUICK_PASSWORDS, create_player
 
 
 @pytest.fixture(scope="session")
 async def backend(tmp_path_factory):
-    services = [point.name for point in entry_points(group="mag18.services") if find_spec(point.module)]
-    async with launch(services, data_dir=tmp_path_factory.mktemp("backend"), environment=QUICK_PASSWORDS) as backend:
+    folder = tmp_path_factory.mktemp("backend")
+    async with launch(service_names(), data_dir=folder, environment=QUICK_PASSWORDS) as backend:
         yield backend
 
 

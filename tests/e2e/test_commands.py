@@ -77,6 +77,7 @@ async def test_each_of_a_referees_acts_is_a_command(mag18, admin, new_player):
     assert (await act("replace", "--seat", 2, "--with", substitute.handle)).seats[1].invited.handle == substitute.handle
     assert (await act("forfeit", "--seat", 3)).seats[2].forfeited
     assert (await act("end")).status == GAME_STATUS_FINISHED
+    assert (await act("remove", referee.handle, token=admin_token)).referees == []
     reasons = [
         entry.command.intervene.reason
         async for entry in admin.views.history(table.game_id, account_id=referee.account_id)

@@ -44,13 +44,14 @@ def check_output(shown, printed):
     assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), f"{printed}\nis not\n{shown}"
 
 
-async def run_in_bash(blocks, folder):
+async def run_in_bash(blocks, folder, **environment):
+    (folder / ".venv").symlink_to(sys.prefix)
     for part in ("examples", "protos"):
         shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("node_modules", "generated"))
     shell = await asyncio.create_subprocess_exec(
         *(program("bash"), "-euo", "pipefail", "-c", f"echo {NEXT_BLOCK}\n".join(code for code, _ in blocks)),
         cwd=folder,
-        env=os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"},
+        env=os.environ | environment,
         stdout=asyncio.subprocess.PIPE,
         start_new_session=True,
     )

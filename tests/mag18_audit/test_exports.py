@@ -69,7 +69,7 @@ async def test_the_ledger_is_the_same_in_pages_and_as_csv_and_adds_up_to_the_cas
 
 async def test_the_series_is_empty_until_the_start_and_then_has_every_round(backend, stored):
     rounds = await backend.admin.exports.series("game-1")
-    assert [figures.round for figures in rounds] == ["Draft", "OR 1.1", "SR 2"]
+    assert [figures.round_name for figures in rounds] == ["Draft", "OR 1.1", "SR 2"]
     assert tuple(rounds[-1].net_worths) == stored.game.state.scores
     waiting = await backend.admin.games.create(3)
     assert await backend.admin.exports.series(waiting.game_id) == []

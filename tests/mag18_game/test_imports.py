@@ -57,4 +57,4 @@ async def test_a_file_with_an_illegal_action_stores_nothing(backend):
     with api_error("ACTION_REFUSED") as refusal:
         await backend.admin.games.import_game(json.dumps(export).encode())
     assert "ction 2" in str(refusal.value)
-    assert await backend.runtime.store.scan("log:*heads") == []
+    assert await backend.runtime.store.scan("log:*heads") == set()

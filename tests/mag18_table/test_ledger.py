@@ -62,12 +62,12 @@ def test_an_undo_removes_no_posting_and_reverses_each_once(played):
     paid = [event for entry in scribe.entries for event in entry.record.events if isinstance(event, Transferred)]
     assert [Transferred(each.payer, each.payee, each.amount, each.purpose) for each in made] == paid
     undone = Counter(
-        (each.version, each.payer, each.payee, each.amount, each.purpose, each.round)
+        (each.version, each.payer, each.payee, each.amount, each.purpose, each.round_name)
         for each in made
         if scribe.table.timeline.is_undone(each.version)
     )
     reversed_ = Counter(
-        (each.reverses_version, each.payee, each.payer, each.amount, each.purpose, each.round)
+        (each.reverses_version, each.payee, each.payer, each.amount, each.purpose, each.round_name)
         for each in postings
         if each.reverses_version
     )
@@ -75,7 +75,7 @@ def test_an_undo_removes_no_posting_and_reverses_each_once(played):
 
 
 def test_a_posting_has_the_round_in_which_it_was_paid_even_if_that_entry_ends_the_round(played):
-    rounds = {(posting.purpose, posting.round.split()[0]) for posting in postings_of(played[0])}
+    rounds = {(posting.purpose, posting.round_name.split()[0]) for posting in postings_of(played[0])}
     assert {round for purpose, round in rounds if purpose is Purpose.DIVIDEND} == {"OR"}
     assert {round for purpose, round in rounds if purpose is Purpose.SHARE_PURCHASE} == {"SR"}
     assert {round for purpose, round in rounds if purpose is Purpose.STARTING_CASH} == {"Draft"}
@@ -109,7 +109,7 @@ def test_the_csv_keeps_accents_and_has_no_formula(played, name, cell):
 def test_the_series_has_each_round_once_and_ends_as_the_game_stands(played):
     game = played[0].game
     rounds = list(series(game))
-    assert [figures.round for figures in rounds] == ["Draft", "OR 1.1", "SR 2", "OR 2.1", "SR 3"]
+    assert [figures.round_name for figures in rounds] == ["Draft", "OR 1.1", "SR 2", "OR 2.1", "SR 3"]
     assert rounds[-1].net_worths == game.state.scores
     assert {each.major: each.price for each in rounds[-1].share_prices} == {m.id: m.price for m in game.majors.values()}
     assert [each.price for each in rounds[0].share_prices] == [each.price for each in game.state.setup.start_prices]

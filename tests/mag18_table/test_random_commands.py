@@ -120,6 +120,8 @@ def meddled_with(seed):
     sitting = any_table(dice)
     for _ in range(STEPS):
         sitting.wait(dice.choice((*[SECOND] * 30, MINUTE, 10 * MINUTE)) * (2000 if dice.random() < 0.004 else 1))
+        if sitting.table.proposal and dice.random() < 0.05:
+            sitting.wait(2 * DAY)
         if sitting.table.status is GameStatus.CANCELLED:
             break
         if dice.random() < (0.5 if sitting.game else 0.15):

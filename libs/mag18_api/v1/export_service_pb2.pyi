@@ -116,7 +116,7 @@ class Posting(_message.Message):
 
     VERSION_FIELD_NUMBER: _builtins.int
     TIME_FIELD_NUMBER: _builtins.int
-    ROUND_FIELD_NUMBER: _builtins.int
+    ROUND_NAME_FIELD_NUMBER: _builtins.int
     PAYER_FIELD_NUMBER: _builtins.int
     PAYEE_FIELD_NUMBER: _builtins.int
     AMOUNT_FIELD_NUMBER: _builtins.int
@@ -126,7 +126,7 @@ class Posting(_message.Message):
     PAYEE_BALANCE_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """The entry that made it."""
-    round: _builtins.str
+    round_name: _builtins.str
     """Such as "Draft", "SR 4" or "OR 4.2". A reversal has the round of the payment that it takes back."""
     payer: _builtins.str
     """The holder who pays."""
@@ -151,7 +151,7 @@ class Posting(_message.Message):
         *,
         version: _builtins.int = ...,
         time: _timestamp_pb2.Timestamp | None = ...,
-        round: _builtins.str = ...,
+        round_name: _builtins.str = ...,
         payer: _builtins.str = ...,
         payee: _builtins.str = ...,
         amount: _builtins.int = ...,
@@ -162,7 +162,7 @@ class Posting(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_reverses_version", b"_reverses_version", "reverses_version", b"reverses_version", "time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reverses_version", b"_reverses_version", "amount", b"amount", "payee", b"payee", "payee_balance", b"payee_balance", "payer", b"payer", "payer_balance", b"payer_balance", "purpose", b"purpose", "reverses_version", b"reverses_version", "round", b"round", "time", b"time", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reverses_version", b"_reverses_version", "amount", b"amount", "payee", b"payee", "payee_balance", b"payee_balance", "payer", b"payer", "payer_balance", b"payer_balance", "purpose", b"purpose", "reverses_version", b"reverses_version", "round_name", b"round_name", "time", b"time", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__reverses_version: _TypeAlias = _typing.Literal["reverses_version"]  # noqa: Y015
     _WhichOneofArgType__reverses_version: _TypeAlias = _typing.Literal["_reverses_version", b"_reverses_version"]  # noqa: Y015
@@ -228,11 +228,11 @@ class RoundFigures(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    ROUND_FIELD_NUMBER: _builtins.int
+    ROUND_NAME_FIELD_NUMBER: _builtins.int
     NET_WORTHS_FIELD_NUMBER: _builtins.int
     SHARE_PRICES_FIELD_NUMBER: _builtins.int
     REVENUES_FIELD_NUMBER: _builtins.int
-    round: _builtins.str
+    round_name: _builtins.str
     """Such as "Draft", "SR 4" or "OR 4.2"."""
     @_builtins.property
     def net_worths(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -249,14 +249,14 @@ class RoundFigures(_message.Message):
     def __init__(
         self,
         *,
-        round: _builtins.str = ...,
+        round_name: _builtins.str = ...,
         net_worths: _abc.Iterable[_builtins.int] | None = ...,
         share_prices: _abc.Iterable[Global___SharePrice] | None = ...,
         revenues: _abc.Iterable[Global___MinorRevenue] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["net_worths", b"net_worths", "revenues", b"revenues", "round", b"round", "share_prices", b"share_prices"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["net_worths", b"net_worths", "revenues", b"revenues", "round_name", b"round_name", "share_prices", b"share_prices"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

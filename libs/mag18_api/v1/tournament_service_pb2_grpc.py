@@ -176,7 +176,8 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def RegisterEntrant(self, request, context):
-        """Enters the caller, before the first round of a tournament with open registration.
+        """Enters the caller, before the first round of a tournament with open registration. If it is private, knowing its
+        id is enough.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

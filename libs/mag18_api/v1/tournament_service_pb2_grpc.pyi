@@ -43,7 +43,9 @@ class TournamentServiceStub:
     of those that are still unclaimed. For the organiser, with the scope `organise`.
     """
     RegisterEntrant: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.RegisterEntrantRequest, _tournament_service_pb2.RegisterEntrantResponse]
-    """Enters the caller, before the first round of a tournament with open registration."""
+    """Enters the caller, before the first round of a tournament with open registration. If it is private, knowing its
+    id is enough.
+    """
     ClaimEntry: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ClaimEntryRequest, _tournament_service_pb2.ClaimEntryResponse]
     """Takes up an entry with the caller's account, which accepts all its seats."""
     ReissueEntryCode: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ReissueEntryCodeRequest, _tournament_service_pb2.ReissueEntryCodeResponse]
@@ -108,7 +110,9 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     of those that are still unclaimed. For the organiser, with the scope `organise`.
     """
     RegisterEntrant: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.RegisterEntrantRequest, _tournament_service_pb2.RegisterEntrantResponse]  # type: ignore[assignment]
-    """Enters the caller, before the first round of a tournament with open registration."""
+    """Enters the caller, before the first round of a tournament with open registration. If it is private, knowing its
+    id is enough.
+    """
     ClaimEntry: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ClaimEntryRequest, _tournament_service_pb2.ClaimEntryResponse]  # type: ignore[assignment]
     """Takes up an entry with the caller's account, which accepts all its seats."""
     ReissueEntryCode: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ReissueEntryCodeRequest, _tournament_service_pb2.ReissueEntryCodeResponse]  # type: ignore[assignment]
@@ -188,7 +192,9 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.RegisterEntrantRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.RegisterEntrantResponse, _abc.Awaitable[_tournament_service_pb2.RegisterEntrantResponse]]:
-        """Enters the caller, before the first round of a tournament with open registration."""
+        """Enters the caller, before the first round of a tournament with open registration. If it is private, knowing its
+        id is enough.
+        """
 
     @_abc_1.abstractmethod
     def ClaimEntry(

@@ -128,6 +128,22 @@ def name(
     _intervene(game_id, act, reason, server, token)
 
 
+@app.command()
+def remove(
+    game_id: GameId,
+    handle: Annotated[str, typer.Argument(metavar="HANDLE", help="The referee.")],
+    reason: Reason,
+    server: ServerOption = None,
+    token: TokenOption = None,
+) -> None:
+    """As an admin, take a referee's powers in the game away."""
+
+    async def act(client: Client) -> RefereeAct:
+        return commands.RemoveReferee((await client.accounts.find(handle)).account_id)
+
+    _intervene(game_id, act, reason, server, token)
+
+
 def _intervene(
     game_id: str,
     act: RefereeAct | Callable[[Client], Awaitable[RefereeAct]],

@@ -1,24 +1,20 @@
 """Headless Chromium, driven as a person would drive it. Anything on a page's console fails the test."""
 
-import os
-import shutil
-
 import pytest
 from playwright.async_api import async_playwright, expect
 
 from tests.e2e.browser.visitor import HOST, PATIENCE_MS, Visitor
+from tests.support.programs import program
 
 expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="session")
 async def chromium():
-    if not (program := shutil.which("chromium")):
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up("needs `chromium` on the PATH")
+    path = program("chromium")
     async with async_playwright() as playwright:
         arguments = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server"]
-        yield await playwright.chromium.launch(executable_path=program, args=arguments)
+        yield await playwright.chromium.launch(executable_path=path, args=arguments)
 
 
 @pytest.fixture

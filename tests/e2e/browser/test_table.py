@@ -40,7 +40,7 @@ async def test_an_offer_for_a_train_is_withdrawn_declined_or_accepted(visit, new
         await expect(buyer.button("Withdraw")).to_be_visible()
         await expect(buyer.button("Accept")).to_have_count(0)
         await visitor.click(answer)
-    await expect(buyer.page.locator(".log li").first).to_contain_text(re.compile(r"buys a 2-train .*\b7 Ft"))
+    await expect(buyer.page.locator(".log li").first).to_contain_text(re.compile(r"buys minor .*2-train: 7 Ft"))
 
 
 async def test_players_undo_alone_or_by_agreement_and_vote_on_a_pause_and_the_end(visit, new_player):
@@ -168,8 +168,8 @@ async def test_the_audit_file_verifies_against_the_receipts_that_the_browser_kep
     await visitor.open_tab("More")
     file, book = await download(visitor, "Audit file"), (await download(visitor, "My receipts")).decode()
     assert verify(read_audit_file(file), receipts=read_receipts(book)).receipts == 3
-    own = [line["move"] for line in map(json.loads, book.splitlines()) if not line["seen"]]
-    assert own == [{"draftMinor": {"minor": 1}}]
+    own = [line["command"] for line in map(json.loads, book.splitlines()) if not line["seen"]]
+    assert own == [{"playMove": {"move": {"draftMinor": {"minor": 1}}}}]
 
 
 async def test_tabs_in_the_background_leave_connections_free_and_still_hear_of_a_turn(visit, new_player):

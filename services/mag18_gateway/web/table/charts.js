@@ -25,7 +25,7 @@ export function chartsPanel(game) {
       colour: document.querySelector(`#${stationId(id)} circle`)?.getAttribute("fill"),
       values: rounds.map((round) => round.sharePrices.find(({ major }) => major === id).price),
     }));
-    const names = rounds.map(({ round }) => round);
+    const names = rounds.map(({ roundName }) => roundName);
     fill(element, chart("Net worth", names, worths), chart("Share prices", names, prices));
   });
   return { element, update };

@@ -1,0 +1,139 @@
+"""A caller in each role, and fresh games and tournaments for them to try an RPC on."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import timedelta
+
+from mag18_api.v1.words_pb2 import STEP_RUN
+from mag18_client import Client, SeatPlan, SlowClock, TableSettings, TournamentSettings
+from tests.support.services import Player
+from tests.support.tournaments import ORGANISER_SCOPES
+
+PASSWORD = "a long password"
+ROLES = ("nobody", "stranger", "spectator", "other", "own", "referee", "organiser", "admin")
+
+
+@dataclass
+class Cast:
+    """`own` hosts each game, is to act in it, and is entrant 1. `other` has the other seat, and is entrant 2.
+
+    A stranger and a spectator have no part in anything. What the stranger tries is private, and what the
+    spectator tries is public. The organiser runs each tournament, and is a stranger to each game.
+    """
+
+    admin: Client
+    players: dict[str, Player]
+    private: bool = True
+
+    @classmethod
+    async def of(cls, admin, new_player, role):
+        """Each has every scope but `admin`, so that nothing but their role can be why they are refused."""
+        extras = {"own", "other", "referee", "organiser", "spare"} - {role}
+        players = {name: await new_player(scopes=ORGANISER_SCOPES) for name in extras}
+        if role != "nobody":
+            scopes = [*ORGANISER_SCOPES, *["admin"] * (role == "admin")]
+            players[role] = await new_player(scopes=scopes, password=PASSWORD)
+        return cls(admin, players, private=role != "spectator")
+
+    def id(self, name):
+        return self.players[name].account_id
+
+    def games(self, name):
+        return self.players[name].client.games
+
+    async def nothing(self):
+        return {}
+
+    async def newcomer(self):
+        return {"handle": f"new-{secrets.token_hex(4)}"}
+
+    async def with_password(self):
+        login = await self.newcomer() | {"password": PASSWORD}
+        await self.admin.accounts.create(**login)
+        return login
+
+    async def with_recovery_code(self):
+        issued = await self.admin.accounts.issue_recovery_code(self.id("own"))
+        return {"handle": self.players["own"].handle, "recovery_code": issued.recovery_code}
+
+    async def account(self):
+        me = await self.players["own"].client.accounts.who_am_i()
+        return {"account_id": me.account.account_id, "token_id": me.token_info.token_id}
+
+    async def log(self):
+        return {"kind": "game", "log_id": (await self.lobby())["game_id"]}
+
+    async def lobby(self, players=3):
+        """A game in which `own` is seated and `other` is invited. By default a third seat is open."""
+        settings = TableSettings(private=self.private, clock=SlowClock(timedelta(days=1), holiday_days=1))
+        seats = [SeatPlan(self.id("own")), SeatPlan(self.id("other"))]
+        created = await self.games("own").create(players, settings, seats=seats, referees=[self.id("referee")])
+        return {"game_id": created.game_id}
+
+    async def full(self):
+        game = await self.lobby(2)
+        await self.games("other").join(**game)
+        return game
+
+    async def playing(self):
+        game = await self.full()
+        return game | {"expected_version": (await self.games("own").start(**game)).version}
+
+    async def moved(self):
+        """`own` has made the only move."""
+        game_id = (await self.playing())["game_id"]
+        view = await self.players["own"].client.views.get(game_id)
+        played = await self.games("own").play(view, view.legal_moves[0].move)
+        await self.players["own"].client.chat.post(game_id, "Your turn")
+        return {"game_id": game_id, "expected_version": played.version}
+
+    async def voting(self):
+        """`own` has asked for a pause."""
+        game_id = (await self.playing())["game_id"]
+        return {"game_id": game_id, "expected_version": (await self.games("own").propose_pause(game_id)).version}
+
+    async def paused(self):
+        game_id = (await self.voting())["game_id"]
+        await self.games("other").answer(game_id, True)
+        return {"game_id": game_id}
+
+    async def running(self):
+        """A minor is about to run."""
+        game_id = (await self.playing())["game_id"]
+        while (view := await self.admin.views.get(game_id)).position.step != STEP_RUN:
+            await self.games("own" if view.waiting_for == [1] else "other").play(view, view.legal_moves[0].move)
+        return {"game_id": game_id}
+
+    async def entered(self):
+        """A tournament before its first round, with a third entry that is not claimed."""
+        settings = TournamentSettings(
+            open_registration=True,
+            game=TableSettings(private=self.private),
+            table_size=2,
+            check_in_time=timedelta(days=1),
+        )
+        host = self.players["organiser"].client.tournaments
+        cup = (await host.create(settings, referees=[self.id("referee")])).tournament_id
+        own, other, unclaimed = (await host.enter(cup, b"Name\nOwn\nOther\nThird\n")).codes
+        for name, entry in (("own", own), ("other", other)):
+            await self.players[name].client.tournaments.claim(cup, entry.code)
+        return {"tournament_id": cup, "code": unclaimed.code}
+
+    async def checking_in(self):
+        cup = await self.entered()
+        await self.players["organiser"].client.tournaments.advance(cup["tournament_id"])
+        return cup
+
+    async def seated(self):
+        """Entrants 1 and 2 are at table 1, and entrant 3 could stand in."""
+        cup, host = await self.checking_in(), self.players["organiser"].client.tournaments
+        await self.players["spare"].client.tournaments.claim(**cup)
+        for entrant in (1, 2):
+            await host.check_in(cup["tournament_id"], entrant)
+        await host.advance(cup["tournament_id"])
+        return cup
+
+    async def withdrawn(self):
+        cup = await self.entered()
+        await self.players["own"].client.tournaments.withdraw(cup["tournament_id"], reason="Ill")
+        return cup

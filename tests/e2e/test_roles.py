@@ -1,0 +1,196 @@
+"""Every RPC, called in every role and with every scope. An RPC that has no row here fails."""
+
+import asyncio
+import base64
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+
+import grpc
+import pytest
+from google.protobuf.json_format import ParseDict
+from google.protobuf.message_factory import GetMessageClass
+
+from mag18 import Game
+from mag18.site import write_export
+from mag18_api.services import api_services
+from mag18_client import ApiError
+from tests.e2e.roles import PASSWORD, ROLES, Cast
+
+METHODS = {method.name: method for service in api_services() for method in service.methods}
+SCOPES = ("read", "play", "organise", "admin")
+OK = "accepted"
+
+
+def answers(rest, **by_role):
+    """What each role gets. With no token, nothing is ever accepted unless a row says so."""
+    return dict.fromkeys(ROLES, rest) | {"nobody": "TOKEN_MISSING"} | by_role
+
+
+def in_game(rest, **by_role):
+    """To those who have no part in a private game, it does not exist."""
+    return answers(rest, **{"stranger": "NO_SUCH_GAME", "organiser": "NO_SUCH_GAME"} | by_role)
+
+
+def in_tournament(rest, **by_role):
+    return answers(rest, **{"stranger": "NO_SUCH_TOURNAMENT"} | by_role)
+
+
+ANY_ACCOUNT = answers(OK)
+ADMINS = answers("SCOPE_MISSING", admin=OK)
+OWNER = answers("SCOPE_MISSING", own=OK, admin=OK)
+READERS = in_game(OK)
+HOST = in_game("NOT_HOST", own=OK)
+PLAYERS = in_game("NOT_SEATED", own=OK, other=OK)
+TO_ACT = in_game("NOT_SEATED", own=OK, other="NOT_YOUR_TURN")
+SEAT_1 = in_game("NOT_SEATED", own=OK, other="NOT_YOUR_SEAT")
+FOLLOWERS = in_tournament(OK)
+ORGANISERS = in_tournament("TOURNAMENT_ROLE_NEEDED", organiser=OK, admin=OK)
+REFEREES = ORGANISERS | {"referee": OK}
+ENTRANT_1 = REFEREES | {"own": OK}
+ALREADY_ENTERED = dict.fromkeys(("own", "other"), "ALREADY_ENTERED")
+
+
+@dataclass
+class Row:
+    """`scope` is the one that the RPC needs, if any. `scene` sets the stage, and gives some fields of the request."""
+
+    scope: str | None
+    answers: dict
+    scene: object = Cast.nothing
+    fields: dict = field(default_factory=dict)
+
+
+A_MOVE = {"move": {"draft_minor": {"minor": 1}}}
+A_FILE = base64.b64encode(write_export(Game.new(2), ["Ada", "Bob"]).data).decode()
+TOMORROW = (datetime.now(UTC) + timedelta(days=1)).isoformat()
+A_WEBHOOK = {"url": "https://example.test/hook", "style": "WEBHOOK_STYLE_SLACK"}
+WHY = {"reason": "A test"}
+ABOUT_ENTRANT_1 = {"entrant": 1, **WHY}
+
+ROWS = {
+    "CreateAccount": Row(None, answers(OK, nobody=OK), Cast.newcomer, {"password": PASSWORD}),
+    "LogIn": Row(None, answers(OK, nobody=OK), Cast.with_password),
+    "RecoverAccount": Row(None, answers(OK, nobody=OK), Cast.with_recovery_code, {"new_password": PASSWORD}),
+    "WhoAmI": Row(None, ANY_ACCOUNT),
+    "ChangePassword": Row(None, ANY_ACCOUNT, fields={"password": PASSWORD, "new_password": PASSWORD * 2}),
+    "GetAccount": Row("read", ANY_ACCOUNT, Cast.account),
+    "ListTokens": Row(None, OWNER, Cast.account),
+    "RevokeToken": Row(None, OWNER, Cast.account),
+    "EraseAccount": Row(None, OWNER, Cast.account, {"password": PASSWORD}),
+    "IssueToken": Row("admin", ADMINS, Cast.account),
+    "IssueRecoveryCode": Row("admin", ADMINS, Cast.account),
+    "ChangeScopes": Row("admin", ADMINS, Cast.account, {"grant": ["SCOPE_ADMIN"]}),
+    "CreateGame": Row("play", ANY_ACCOUNT, fields={"players": 2}),
+    "ImportGame": Row("play", ANY_ACCOUNT, fields={"file": A_FILE}),
+    "ForkGame": Row("play", READERS, Cast.playing, {"at_version": 3}),
+    "JoinGame": Row("play", in_game("NO_SEAT_FOR_YOU", own="ONE_SEAT_EACH", other=OK, spectator=OK), Cast.lobby),
+    "LeaveGame": Row("play", PLAYERS, Cast.lobby),
+    "InvitePlayer": Row("play", HOST, Cast.lobby, {"player": {"bot": "random"}}),
+    "CancelGame": Row("play", HOST, Cast.lobby),
+    "StartGame": Row("play", PLAYERS, Cast.full),
+    "PlayMove": Row("play", TO_ACT, Cast.playing, A_MOVE),
+    "PlayMoves": Row("play", TO_ACT, Cast.playing, A_MOVE | {"request_id": "first"}),
+    "RequestUndo": Row("play", PLAYERS, Cast.moved),
+    "ProposePause": Row("play", PLAYERS, Cast.playing),
+    "AnswerProposal": Row("play", in_game("NOT_SEATED", own="NOT_ASKED", other=OK), Cast.voting),
+    "WithdrawProposal": Row("play", in_game("NOT_SEATED", own=OK, other="NOT_YOUR_PROPOSAL"), Cast.voting),
+    "ResumeGame": Row("play", PLAYERS, Cast.paused),
+    "Resign": Row("play", SEAT_1, Cast.playing, {"seat": 1}),
+    "TakeHoliday": Row("play", PLAYERS, Cast.playing, {"days": 1}),
+    "SetStandingOrders": Row("play", SEAT_1, Cast.playing, {"seat": 1}),
+    "GetStandingOrders": Row("play", SEAT_1, Cast.playing, {"seat": 1}),
+    "Intervene": Row(
+        "play", in_game("NOT_REFEREE", referee=OK, admin=OK), Cast.playing, {"act": {"end_play": {}}, **WHY}
+    ),
+    "GetGame": Row("read", READERS, Cast.playing),
+    "GetComponents": Row("read", READERS, Cast.playing),
+    "ListHistory": Row("read", READERS, Cast.playing),
+    "WatchGame": Row("read", READERS, Cast.playing),
+    "ListGames": Row("read", ANY_ACCOUNT),
+    "RebuildViews": Row("admin", ADMINS),
+    "CheckViews": Row("admin", ADMINS),
+    "SuggestRuns": Row("read", READERS, Cast.running),
+    "ValueRun": Row("read", READERS, Cast.running),
+    "DrawBoard": Row("read", READERS, Cast.playing),
+    "DrawLays": Row("read", READERS, Cast.playing, {"hex": "C8"}),
+    "ExportGame": Row("read", READERS, Cast.playing, {"format": "EXPORT_FORMAT_AUDIT"}),
+    "ListLedger": Row("read", READERS, Cast.playing),
+    "GetSeries": Row("read", READERS, Cast.playing),
+    "ListKeys": Row(None, answers(OK, nobody=OK)),
+    "ScanLogs": Row("admin", ADMINS),
+    "ExportLog": Row("admin", ADMINS, Cast.log),
+    "PostChat": Row("play", in_game(OK, spectator="NOT_SEATED"), Cast.playing, {"text": "Hello"}),
+    "ListChat": Row("read", READERS, Cast.moved),
+    "WatchChat": Row("read", READERS, Cast.moved),
+    "ListInbox": Row("read", ANY_ACCOUNT),
+    "WatchInbox": Row("read", ANY_ACCOUNT),
+    "SetWebhook": Row("play", answers("WEBHOOKS_ARE_OFF"), fields=A_WEBHOOK),
+    "GetWebhook": Row("play", ANY_ACCOUNT),
+    "ClearWebhook": Row("play", ANY_ACCOUNT),
+    "CreateTournament": Row("organise", ANY_ACCOUNT),
+    "ListTournaments": Row("read", ANY_ACCOUNT),
+    "GetTournament": Row("read", FOLLOWERS, Cast.entered),
+    "WatchTournament": Row("read", FOLLOWERS, Cast.entered),
+    "ListTournamentHistory": Row("read", FOLLOWERS, Cast.entered),
+    "ExportTournament": Row(
+        "read", in_tournament(OK, spectator="NOT_ENTERED"), Cast.entered, {"format": "TOURNAMENT_EXPORT_FORMAT_AUDIT"}
+    ),
+    "RegisterEntrant": Row("play", ANY_ACCOUNT | ALREADY_ENTERED, Cast.entered),
+    "ClaimEntry": Row("play", ANY_ACCOUNT | ALREADY_ENTERED, Cast.entered),
+    "EnterPlayers": Row("organise", ORGANISERS, Cast.entered, {"player": {"name": "Fourth"}}),
+    "ReissueEntryCode": Row("organise", ORGANISERS, Cast.entered, {"entrant": 3}),
+    "EraseEntrant": Row("organise", ORGANISERS, Cast.entered, {"entrant": 1}),
+    "AdvanceTournament": Row("organise", ORGANISERS, Cast.entered),
+    "SetTournamentReferees": Row("organise", ORGANISERS, Cast.entered, WHY),
+    "AbandonTournament": Row("organise", ORGANISERS, Cast.entered, WHY),
+    "CheckInEntrant": Row("play", ENTRANT_1, Cast.checking_in, {"entrant": 1}),
+    "WithdrawEntrant": Row("play", ENTRANT_1, Cast.entered, ABOUT_ENTRANT_1),
+    "ReinstateEntrant": Row("play", REFEREES, Cast.withdrawn, ABOUT_ENTRANT_1),
+    "PenaliseEntrant": Row("play", REFEREES, Cast.entered, {"points": 1, **ABOUT_ENTRANT_1}),
+    "RecordNoShow": Row("play", REFEREES, Cast.seated, ABOUT_ENTRANT_1),
+    "SubstituteEntrant": Row("play", REFEREES, Cast.seated, {"substitute": 3, **ABOUT_ENTRANT_1}),
+    "SetRoundDeadline": Row("play", REFEREES, Cast.seated, {"deadline": TOMORROW, **WHY}),
+    "CallTableTime": Row("play", REFEREES, Cast.seated, {"table": 1, **WHY}),
+    "EnterTableScores": Row("play", REFEREES, Cast.seated, {"round": 1, "table": 1, "scores": [2, 1], **WHY}),
+}
+
+
+async def answer(admin, name, token, fields):
+    """`OK`, or the code of the refusal. Of a stream, the first answer counts."""
+    method = METHODS[name]
+    request = ParseDict(fields, GetMessageClass(method.input_type)(), ignore_unknown_fields=True)
+    channel, path = admin.connection.channels.route(method)
+    rpc = channel.stream_stream(path, type(request).SerializeToString, GetMessageClass(method.output_type).FromString)
+    call = rpc([request], metadata=[("authorization", f"Bearer {token}")] if token else [], timeout=60)
+    try:
+        first = await call.read()
+        return first.refusal.code if name == "PlayMoves" and first.refusal.code else OK
+    except grpc.aio.AioRpcError as error:
+        return ApiError.from_grpc(error).code
+    finally:
+        call.cancel()
+
+
+def test_every_rpc_has_a_row():
+    assert ROWS.keys() == METHODS.keys()
+
+
+@pytest.mark.parametrize("name", ROWS)
+async def test_each_role_gets_its_answer(name, admin, new_player):
+    row = ROWS[name]
+
+    async def as_role(role):
+        cast = await Cast.of(admin, new_player, role)
+        token = None if role == "nobody" else cast.players[role].token
+        return role, await answer(admin, name, token, await row.scene(cast) | row.fields)
+
+    assert dict(await asyncio.gather(*map(as_role, ROLES))) == row.answers
+
+
+async def test_each_rpc_needs_its_scope_and_no_other(admin, new_player):
+    for scope in SCOPES:
+        refused = set()
+        for name in METHODS:
+            if await answer(admin, name, (await new_player(scopes=[scope])).token, {}) == "SCOPE_MISSING":
+                refused.add(name)
+        assert refused == {name for name, row in ROWS.items() if row.scope not in (None, scope)}
