@@ -4,8 +4,9 @@ import secrets
 from dataclasses import dataclass
 from datetime import timedelta
 
-from mag18_api.v1.words_pb2 import STEP_RUN
+from mag18 import Game, Step
 from mag18_client import Client, SeatPlan, SlowClock, TableSettings, TournamentSettings
+from tests.support.games import SEED, Started
 from tests.support.services import Player
 from tests.support.tournaments import ORGANISER_SCOPES
 
@@ -67,7 +68,9 @@ class Cast:
         """A game in which `own` is seated and `other` is invited. By default a third seat is open."""
         settings = TableSettings(private=self.private, clock=SlowClock(timedelta(days=1), holiday_days=1))
         seats = [SeatPlan(self.id("own")), SeatPlan(self.id("other"))]
-        created = await self.games("own").create(players, settings, seats=seats, referees=[self.id("referee")])
+        created = await self.games("own").create(
+            players, settings, seats=seats, referees=[self.id("referee")], seed=SEED
+        )
         return {"game_id": created.game_id}
 
     async def full(self):
@@ -99,9 +102,9 @@ class Cast:
 
     async def running(self):
         """A minor is about to run."""
-        game_id = (await self.playing())["game_id"]
-        while (view := await self.admin.views.get(game_id)).position.step != STEP_RUN:
-            await self.games("own" if view.waiting_for == [1] else "other").play(view, view.legal_moves[0].move)
+        game_id, version = (await self.playing()).values()
+        started = Started(game_id, version, [self.players["own"], self.players["other"]], Game.new(2, SEED))
+        await started.play_until(lambda game: game.state.step is Step.RUN)
         return {"game_id": game_id}
 
     async def entered(self):

@@ -69,7 +69,7 @@ async def test_the_guide_leads_from_nothing_to_a_finished_game(backend, tmp_path
     program("curl"), program("jq")
     *with_curl, _ = examples("clients.md", "sh", backend)
     await run_in_bash(with_curl, tmp_path)
-    assert "The game is over" in (tmp_path / "history.txt").read_text()
+    assert "The game ends because" in (tmp_path / "history.txt").read_text()
 
 
 async def test_a_node_client_generated_from_the_protos_plays_a_whole_game(backend, tmp_path):

@@ -1,0 +1,18 @@
+"""Installs the programs that some tests need, and Debian lacks or has too old, into a folder: `make programs`."""
+
+import asyncio
+import sys
+from pathlib import Path
+
+from rattler import VirtualPackage, install, solve
+
+PACKAGES = ("docker-compose", "grpcurl", "kubernetes-client", "prometheus")
+
+
+async def main(prefix: Path) -> None:
+    packages = await solve(["conda-forge"], PACKAGES, virtual_packages=VirtualPackage.detect())
+    await install(packages, prefix, show_progress=False)
+
+
+if __name__ == "__main__":
+    asyncio.run(main(Path(sys.argv[1])))
