@@ -6,7 +6,7 @@ STUBS ?= libs
 RELEASED_API := protos/released.binpb
 
 .DEFAULT_GOAL := help
-.PHONY: help install run demo test lint format protos reference freeze lock conformance playouts bench cluster chaos
+.PHONY: help install programs run demo test wheel lint format protos reference freeze lock conformance playouts bench cluster chaos
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z]+:.*## /{printf "  make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -19,6 +19,9 @@ $(INSTALLED): pyproject.toml requirements.lock
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --no-build-isolation --editable .
 	touch $@
 
+programs: install ## Fetch from conda-forge the programs that the tests of the README and deploy/ need
+	$(BIN)/python -m tools.programs .venv/programs
+
 run: install ## Serve on this machine, keeping the data across restarts
 	@exec $(BIN)/mag18 serve
 
@@ -27,6 +30,9 @@ demo: install ## Have bots play a whole game on a throwaway backend
 
 test: install ## Run the tests
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+wheel: install ## Install the wheel in an empty environment, and use it there with no Redis on PATH
+	$(BIN)/pytest tests/wheel/installed.py
 
 lint: install ## Check style, types, import arrows, protos and their stubs
 	$(BIN)/ruff check .

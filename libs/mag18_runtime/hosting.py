@@ -60,6 +60,8 @@ async def host(services: Sequence[str | Service], settings: Settings) -> AsyncIt
             runtime.store = await _open_store(settings, stack)
             runtime.directory = Directory(runtime.store)
             runtime.server, runtime.grpc_address = _grpc_server(settings)
+        if GATEWAY in services:
+            listening(settings, settings.http_port).close()  # Before any other service has done anything.
         stack.push_async_callback(runtime.close)
         for start in starts:
             await start(runtime)

@@ -1,4 +1,4 @@
-"""The guides for client authors, run as they are written, with only the server's ports changed."""
+"""The README and the guides for client authors, run as they are written, with only the server's ports changed."""
 
 import ast
 import asyncio
@@ -16,7 +16,7 @@ import pytest
 from mag18_runtime.hosting import service_names
 from mag18_runtime.redis_server import embedded_redis
 from tests.support.programs import program
-from tests.support.services import hosted
+from tests.support.services import ADMIN_TOKEN, hosted
 
 ROOT = Path(__file__).parents[2]
 NEXT_BLOCK = "=== the next block ==="
@@ -34,7 +34,7 @@ async def backend(tmp_path_factory):
 
 def examples(page, language, backend):
     """Each block of code, with the output that is shown after it."""
-    text = (ROOT / "docs" / page).read_text()
+    text = (ROOT / page).read_text()
     text = text.replace("http://localhost:8018", backend.runtime.http_address)
     text = text.replace("localhost:5018", backend.runtime.grpc_address)
     return re.findall(rf"^```{language}\n(.*?)^```\n(?:```text\n(.*?)^```\n)?", text, re.DOTALL | re.MULTILINE)
@@ -65,22 +65,36 @@ async def run_in_bash(blocks, folder, **environment):
         check_output(shown, output)
 
 
+async def test_the_readmes_examples_work(backend, tmp_path):
+    path = os.pathsep.join([str(Path(program("grpcurl")).parent), os.environ["PATH"]])
+    _, (first_move, _), (offline, _) = examples("README.md", "sh", backend)
+    ((in_python, _),) = examples("README.md", "python", backend)
+    (tmp_path / "first.py").write_text(in_python)
+    blocks = [
+        (first_move, '..."minor_drafted": {...'),
+        (".venv/bin/python first.py\n", "Played: Draft minor 1..."),
+        (offline, "...Verified.\n"),
+    ]
+    server = {"MAG18_SERVER": backend.runtime.grpc_address, "MAG18_TOKEN": ADMIN_TOKEN}
+    await run_in_bash(blocks, tmp_path, PATH=path, **server)
+
+
 async def test_the_guide_leads_from_nothing_to_a_finished_game(backend, tmp_path):
     program("curl"), program("jq")
-    *with_curl, _ = examples("clients.md", "sh", backend)
+    *with_curl, _ = examples("docs/clients.md", "sh", backend)
     await run_in_bash(with_curl, tmp_path)
     assert "The game ends because" in (tmp_path / "history.txt").read_text()
 
 
 async def test_a_node_client_generated_from_the_protos_plays_a_whole_game(backend, tmp_path):
     program("curl"), program("jq"), program("node"), program("npm")
-    sign_up, *_, with_node = examples("clients.md", "sh", backend)
+    sign_up, *_, with_node = examples("docs/clients.md", "sh", backend)
     await run_in_bash([sign_up, with_node], tmp_path)
 
 
 async def test_the_sdks_manual_is_true(backend, capsys):
     names = {}
-    for code, shown in examples("sdk.md", "python", backend):
+    for code, shown in examples("docs/sdk.md", "python", backend):
         capsys.readouterr()
         await eval(compile(code, "sdk.md", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), names)
         check_output(shown, capsys.readouterr().out)

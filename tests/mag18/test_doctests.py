@@ -9,7 +9,7 @@ import pytest
 
 import mag18
 
-DOCS = Path(__file__).parents[2] / "docs"
+ROOT = Path(__file__).parents[2]
 MODULES = [mag18, *(import_module(found.name) for found in pkgutil.walk_packages(mag18.__path__, "mag18."))]
 DOCSTRINGS = [test for module in MODULES for test in doctest.DocTestFinder().find(module) if test.examples]
 
@@ -24,8 +24,8 @@ def test_a_docstrings_examples_are_true(test):
     assert failures(test) == 0
 
 
-@pytest.mark.parametrize("page", ["library.md", "bots.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/library.md", "docs/bots.md"])
 def test_a_pages_examples_are_true(page):
     # A closing fence would be read as part of the output before it.
-    text = (DOCS / page).read_text().replace("```", "")
+    text = (ROOT / page).read_text().replace("```", "")
     assert failures(doctest.DocTestParser().get_doctest(text, {}, page, page, 0)) == 0
