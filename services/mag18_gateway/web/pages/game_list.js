@@ -1,5 +1,6 @@
 // A list of games, each a link to its table.
 import { h } from "../lib/dom.js";
+import { isMe } from "../lib/session.js";
 import { counted, word } from "../lib/words.js";
 
 /** `games` are summaries. `note` may say something else of a game than how it stands. */
@@ -19,7 +20,8 @@ export function gameList(games, whenEmpty, note = standing) {
 const isTaken = (seat) => seat.holder || seat.bot || seat.invited || seat.place;
 
 function standing({ status, seats, waitingFor, pause }) {
-  const names = (test) => seats.filter(test).map((seat) => seat.name).join(", ");
+  const name = (seat) => (isMe(seat.holder) ? "you" : seat.name);
+  const names = (test) => seats.filter(test).map(name).join(", ");
   if (status === "GAME_STATUS_FINISHED") return `Won by ${names((seat) => seat.place === 1)}`;
   if (status === "GAME_STATUS_PLAYING") {
     return pause ? "Paused" : `Waiting for ${names(({ seat }) => waitingFor.includes(seat))}`;
