@@ -47,7 +47,9 @@ def test_an_operator_manages_accounts_on_the_local_server_and_stops_it(local_ser
         return "".join(capsys.readouterr()).strip()
 
     first = account("create", "Ödön", "--password", typing="first password\n")
-    assert account("grant", "ödön", "Organise,admin").endswith("read, play, organise, admin")
+    granted, hint = account("grant", "ödön", "Organise,admin").splitlines()
+    assert granted.endswith("read, play, organise, admin")
+    assert "Log in again" in hint
     assert account("revoke", "ödön", "admin").endswith("read, play, organise")
     assert "[SCOPE_MISSING]" in account("reset", "ödön", "--token", first, status=1)
     token = account("recover", "ödön", account("reset", "ödön"), typing="second password\n")

@@ -55,6 +55,7 @@ def whoami(server: ServerOption = None, token: TokenOption = None) -> None:
 def grant(handle: Handle, scopes: Scopes, server: ServerOption = None, token: TokenOption = None) -> None:
     """As an admin, grant scopes. They reach the tokens that are issued afterwards."""
     _change_scopes(handle, _scopes(scopes), [], server, token)
+    print("Tokens that exist keep the scopes they have. Log in again for one with these.", file=sys.stderr)
 
 
 @app.command()

@@ -8,6 +8,7 @@ import typer
 
 from mag18.bots import Bot
 from mag18_api.v1.inbox_service_pb2 import INBOX_KIND_INVITATION, InboxItem
+from mag18_api.v1.table_events_pb2 import GAME_STATUS_FINISHED
 from mag18_cli.bots import BOT_NAMES, load_bot
 from mag18_cli.output import printable
 from mag18_cli.remote import ServerOption, TokenOption, ask
@@ -47,6 +48,8 @@ async def _follow_inbox(client: Client, games: asyncio.TaskGroup, bot_class: typ
         try:
             if item.kind == INBOX_KIND_INVITATION:
                 await client.games.join(item.game_id)
+            elif (await client.views.get(item.game_id)).status == GAME_STATUS_FINISHED:
+                return  # The inbox lags, so it may name a game that has just been reported.
             await _play(client, item.game_id, bot_class())
         except ApiError as error:
             print(printable(f"mag18: {item.game_id}: {error} [{error.code}]"), file=sys.stderr)
