@@ -1,6 +1,7 @@
 """Installs the programs that some tests need, and Debian lacks or has too old, into a folder: `make programs`."""
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -16,3 +17,4 @@ async def main(prefix: Path) -> None:
 
 if __name__ == "__main__":
     asyncio.run(main(Path(sys.argv[1])))
+    os._exit(0)  # Rattler's threads may still be calling into Python, and crash it if it shuts down just then.
