@@ -13,6 +13,7 @@ from mag18.rules.routes import Run
 from mag18.search import clear_caches
 from mag18.site import MAX_BYTES, Import, read_export
 from mag18.words import Step
+from mag18_cli.files import read_bounded
 from mag18_cli.output import print_table
 
 app = typer.Typer()
@@ -27,8 +28,7 @@ def best_run(
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each action.")] = False,
 ) -> None:
     """Find the best run, offline, in the position before an action, with the rail cars then held."""
-    with file.open("rb") as stream:
-        imported = read_export(stream.read(MAX_BYTES + 1))
+    imported = read_export(read_bounded(file, MAX_BYTES))
     for action, game in [(action, _run_step_before(imported, action)) for action in actions]:
         clear_caches()
         started = process_time()

@@ -16,6 +16,7 @@ from mag18.setup import SEEDS
 from mag18.site import MAX_BYTES, read_export
 from mag18_api.v1.game_service_pb2 import CommandResult
 from mag18_api.v1.view_pb2 import GameView
+from mag18_cli.files import read_bounded
 from mag18_cli.launcher import launch
 from mag18_cli.output import print_table, progress
 from mag18_client import Client
@@ -38,8 +39,7 @@ def demo(
 ) -> None:
     """Play a whole game over gRPC on a throwaway backend, each move from its own player's account."""
     if file:
-        with file.open("rb") as stream:
-            imported = read_export(stream.read(MAX_BYTES + 1))
+        imported = read_export(read_bounded(file, MAX_BYTES))
         game, ids = imported.game, [player.id for player in imported.players]
         names = [player.name for player in imported.players]
     else:

@@ -8,6 +8,7 @@ import typer
 
 from mag18.site import MAX_BYTES, read_export
 from mag18_api.v1.game_service_pb2 import ImportGameResponse
+from mag18_cli.files import read_bounded
 from mag18_cli.output import printable
 from mag18_cli.remote import ServerOption, TokenOption, ask
 from mag18_cli.seats import PrivateOption, SeatsOption, is_hotseat, seat_plan
@@ -29,8 +30,7 @@ def import_game(
 
     To play on in an unfinished game, name its players in the file's order. Each is invited.
     """
-    with file.open("rb") as stream:
-        data = stream.read(MAX_BYTES + 1)
+    data = read_bounded(file, MAX_BYTES)
     imported = read_export(data)  # The server judges it too, but a file that it would refuse need not be sent.
 
     async def calls(client: Client) -> ImportGameResponse:

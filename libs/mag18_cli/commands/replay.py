@@ -9,6 +9,7 @@ import typer
 
 from mag18.refusal import Refused
 from mag18.site import MAX_BYTES, Import, read_export
+from mag18_cli.files import read_bounded
 from mag18_cli.output import printable, progress
 
 app = typer.Typer()
@@ -24,8 +25,7 @@ def replay(
     with progress("Replaying", len(files)) as advance:
         for file in files:
             try:
-                with Path(file).open("rb") as stream:
-                    imported = read_export(stream.read(MAX_BYTES + 1))
+                imported = read_export(read_bounded(Path(file), MAX_BYTES))
             except (Refused, OSError) as error:
                 cause = f"{error.refusal} [{error.refusal.code}]" if isinstance(error, Refused) else error.strerror
                 print(printable(f"mag18: {file}: {cause}"), file=sys.stderr)

@@ -11,6 +11,7 @@ from mag18_api.v1.audit_pb2 import KeptReceipt
 from mag18_audit import read_keys, read_receipts
 from mag18_audit.file import MAX_FILE_BYTES
 from mag18_audit.refusals import FileTooLarge
+from mag18_cli.files import read_bounded
 from mag18_store.signing import PRIVATE_PREFIX, PUBLIC_PREFIX, PublicKey
 
 T = TypeVar("T")
@@ -33,8 +34,7 @@ def held_receipts(arguments: Iterable[str] | None) -> list[KeptReceipt]:
 
 
 def contents(file: Path) -> bytes:
-    with file.open("rb") as stream:
-        data = stream.read(MAX_FILE_BYTES + 1)
+    data = read_bounded(file, MAX_FILE_BYTES)
     if len(data) > MAX_FILE_BYTES:
         raise Refused(FileTooLarge(MAX_FILE_BYTES))
     return data

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from mag18_cli.files import read_bounded
 from mag18_competition.limits import MAX_ROUNDS, MAX_TABLE, MIN_TABLE
 from mag18_competition.roster import MAX_ROSTER_BYTES
 from mag18_competition.settings import TournamentFormat
@@ -28,9 +29,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def roster_bytes(roster: Path) -> bytes:
-    """Enough of the file to read it, or to see that it is too large."""
-    with roster.open("rb") as file:
-        return file.read(MAX_ROSTER_BYTES + 1)
+    return read_bounded(roster, MAX_ROSTER_BYTES)
 
 
 def read_span(text: str) -> timedelta:
