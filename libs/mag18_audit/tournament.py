@@ -137,5 +137,6 @@ def _told(result: RecordTableResult) -> str:
 
 def _remark(case: Case, entry: Entry[bytes], record: TournamentRecord) -> Remark:
     sender = f"{Names(case.handles).of_account(entry.account_id)}, as {record.role}"
-    text = " ".join(narrate(record.events, case.log.entrant_names, case.handles))
+    lines = narrate(record.events, case.log.entrant_names, case.handles)
+    text = " ".join(line if line.endswith((".", "!", "?")) else f"{line}." for line in lines)  # A reason may lack one.
     return Remark(entry.version, entry.time, record.role, entry.account_id, f"{sender}: {text}")

@@ -92,6 +92,13 @@ async def test_a_substitute_takes_the_seat_and_a_withdrawal_forfeits_it(open_cup
     ]
 
 
+async def test_an_audit_tells_each_effect_of_an_intervention_in_a_sentence_of_its_own(open_cup):
+    cup = await open_cup(3, rounds=1, start=True)
+    await cup.host.withdraw(cup.id, 2, reason="Ill")
+    (remark,) = verify(read_audit_file(await cup.of(1).export(cup.id, "audit"))).findings[cup.id].interventions
+    assert remark.text.endswith("Entrant No2 withdraws: Ill. Round 1, table 1, is forfeited by Entrant No2: Ill.")
+
+
 async def test_referees_have_their_powers_in_its_games_and_only_while_they_are_named(open_cup, backend):
     old, new = await backend.new_player(), await backend.new_player()
     cup, other = await open_cup(2, referees=[old.account_id], start=True), await open_cup(2, start=True)
