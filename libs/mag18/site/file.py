@@ -4,9 +4,9 @@ import json
 import re
 import reprlib
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
+from pydantic import BeforeValidator, ConfigDict, TypeAdapter, ValidationError, with_config
 
 from mag18.components import VARIANTS
 from mag18.refusal import Refusal, Refused
@@ -38,7 +38,7 @@ class ListedPlayer:
 class Settings:
     """Only our own exports write `house_rules`."""
 
-    seed: int | Literal[""] | None = None
+    seed: Annotated[int | None, BeforeValidator(lambda seed: None if seed == "" else seed)] = None
     optional_rules: Annotated[tuple[Option, ...], FIRST_FAULT] | None = None
     house_rules: Annotated[tuple[Option, ...], FIRST_FAULT] = ()
 
@@ -64,7 +64,7 @@ class File:
     @property
     def seed(self) -> int:
         """Format, section 2."""
-        return self.settings.seed if isinstance(self.settings.seed, int) else self.seed_from_id
+        return self.seed_from_id if self.settings.seed is None else self.settings.seed
 
     @property
     def options(self) -> list[Option]:
@@ -83,7 +83,7 @@ def parse(data: bytes) -> File:
     if len(data) > MAX_BYTES:
         raise Refused(FileOverLimit(MAX_BYTES, "bytes"))
     try:
-        document = json.loads(data)
+        document = json.loads(data, parse_float=_number)
     except (ValueError, RecursionError) as error:
         raise Refused(_why_not_json(error)) from None
     if refusal := _why_not_a_game(document):
@@ -95,6 +95,12 @@ def parse(data: bytes) -> File:
     if len(set(file.player_ids)) < len(file.players):
         raise Refused(BadField("players", "two of them have the same id"))
     return file
+
+
+def _number(text: str) -> float:
+    """The ids 1.0 and 1 are the same."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _why_not_json(error: Exception) -> Refusal:

@@ -34,8 +34,9 @@ TEXT = json.dumps(FILE, ensure_ascii=False, indent=2)
         TEXT.encode("utf-8-sig"),
         TEXT.encode("utf-16"),
         f"\r\n{TEXT}\n\n".replace("\n", "\r\n").replace("  ", "\t").encode(),
+        TEXT.replace('"id": 0', '"id": 0.0').encode(),
     ],
-    ids=["escaped", "accents", "byte-order mark", "UTF-16", "Windows"],
+    ids=["escaped", "accents", "byte-order mark", "UTF-16", "Windows", "a whole number with a point"],
 )
 def test_a_file_reads_the_same_however_it_was_saved(data):
     imported = read(data)
@@ -56,6 +57,10 @@ def test_a_file_reads_the_same_however_it_was_saved(data):
 )
 def test_the_seed_comes_from_the_settings_or_else_from_the_id(settings, id, seed):
     assert read(FILE | {"settings": settings, "id": id}).game.state.setup.seed == seed
+
+
+def test_a_seed_that_is_no_number_is_refused_under_its_own_name():
+    assert refusal_of(FILE | {"settings": {"seed": "n/a"}}).field == "settings.seed"
 
 
 def test_a_player_without_an_id_goes_by_name():
