@@ -8,8 +8,12 @@ from collections import Counter
 import pytest
 from redis.asyncio import Redis
 
+from mag18_cli.load.meters import stored_bytes
+from mag18_runtime.redis_server import embedded_redis
 from tests.support.games import start_game
 from tests.support.services import hosted
+
+HASH_AND_SIGNATURE_BYTES = 32 + 64
 
 
 def test_load_reports_every_figure_for_each_replica_and_shard():
@@ -35,7 +39,19 @@ def test_load_reports_every_figure_for_each_replica_and_shard():
     by_process = report["cpu_ms_per_move_by_process"]
     assert by_process.keys() >= {"game 1", "game 2", "projection 1", "routes 1", "redis 1", "redis 2"}
     assert report["cpu_ms_per_move"]["game"] == pytest.approx(by_process["game 1"] + by_process["game 2"])
-    assert report["cpu_ms_per_move"]["game"] > 0 < report["redis_bytes_per_move"]
+    assert report["cpu_ms_per_move"]["game"] > 0
+    assert HASH_AND_SIGNATURE_BYTES < report["redis_bytes_per_move"] < 3000
+
+
+async def test_stored_bytes_count_the_keys_and_not_the_connections_buffers(tmp_path):
+    async with embedded_redis(tmp_path) as server, Redis.from_url(server.url) as redis:
+        assert await stored_bytes(server.url) == 0
+        for number in range(1200):
+            await redis.set(f"key:{number}", bytes(1000))
+        stored = await stored_bytes(server.url)
+        assert 1200 * 1000 < stored < 1200 * 1400
+        await redis.echo(bytes(5_000_000))
+        assert await stored_bytes(server.url) == stored
 
 
 async def test_no_key_is_touched_by_every_move(store, redis_url):

@@ -67,7 +67,7 @@ def _scripts(games: int, moves: int) -> Iterator[Script]:
 
 def _print(report: Report) -> None:
     print(f"{report.moves:,} moves in {report.games:,} games, at {report.moves_per_second:,.0f} a second.")
-    print(f"Redis grew by {report.redis_bytes_per_move:,.0f} bytes a move.")
+    print(f"Redis holds {report.redis_bytes_per_move:,.0f} bytes a move.")
     if report.last_to_first_hundred:
         print(f"A game's last hundred moves cost {report.last_to_first_hundred:.2f} times its first hundred.")
     latencies = {
@@ -76,7 +76,8 @@ def _print(report: Report) -> None:
         "Storing to a watcher (projection lag)": report.projection_lag_ms,
     }
     rows = [(name, f"{ms['median']:.1f}", f"{ms['p99']:.1f}") for name, ms in latencies.items() if ms]
-    print_table(("Milliseconds", "Median", "99th percentile"), rows)
+    if rows:
+        print_table(("Milliseconds", "Median", "99th percentile"), rows)
     cpu = report.cpu_ms_per_move_by_process | {"all": sum(report.cpu_ms_per_move.values())}
     memory = report.memory_mb | {"all": sum(report.memory_mb.values())}
     costs = [(name, f"{ms:.3f}", f"{ms / report.yardstick_ms:.5f}", round(memory[name])) for name, ms in cpu.items()]

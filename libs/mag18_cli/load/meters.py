@@ -9,6 +9,7 @@ from redis.asyncio import Redis
 
 from mag18_cli.launcher import Backend
 from mag18_runtime.redis_server import RedisServer
+from mag18_store.store import SCAN_PAGE_KEYS
 
 
 class Meters:
@@ -36,12 +37,15 @@ class Meters:
         }
 
     async def redis_bytes(self) -> int:
-        """The memory that Redis holds data in. Its own buffers, which come and go, are left out."""
-        used = 0
-        for server in self._servers:
-            async with Redis.from_url(server.url) as redis:
-                used += int((await redis.info("memory"))["used_memory_dataset"])
-        return used
+        return sum([await stored_bytes(server.url) for server in self._servers])
+
+
+async def stored_bytes(url: str) -> int:
+    """The memory of every key on one server. The totals of INFO swing by megabytes with the connections' buffers."""
+    async with Redis.from_url(url) as redis, redis.pipeline(transaction=False) as sizes:
+        for key in {key async for key in redis.scan_iter(count=SCAN_PAGE_KEYS)}:
+            sizes.memory_usage(key, samples=0)
+        return sum(size or 0 for size in await sizes.execute())  # A key that has since expired has no size.
 
 
 def _family(process: psutil.Process) -> list[psutil.Process]:

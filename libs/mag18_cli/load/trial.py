@@ -61,7 +61,6 @@ async def run_trial(plan: Plan, warm_up: Script, scripts: Sequence[Script]) -> R
         (first,) = await traffic.open_games([warm_up], lambda: None)  # So that every worker has started.
         await traffic.watch([first], min(plan.watchers, 1))
         await traffic.play([(first, len(warm_up.moves))], 0, lambda: None)
-        redis_bytes = await meters.redis_bytes()
         with progress("Opening games", len(scripts)) as advance:
             games = await traffic.open_games(scripts, advance)
         await traffic.watch(games, plan.watchers)
@@ -73,7 +72,7 @@ async def run_trial(plan: Plan, warm_up: Script, scripts: Sequence[Script]) -> R
                 await traffic.play(zip(games, stage, strict=True), plan.rate, advance)
                 readings.append(meters.cpu_seconds())
         seconds = perf_counter() - began
-        memory, redis_bytes = meters.memory_bytes(), await meters.redis_bytes() - redis_bytes
+        memory, redis_bytes = meters.memory_bytes(), await meters.redis_bytes()
         traffic.stop_watching()
 
     cpu = {name: 1000 * (readings[-1][name] - readings[0][name]) / moves for name in readings[0]}
@@ -89,7 +88,7 @@ async def run_trial(plan: Plan, warm_up: Script, scripts: Sequence[Script]) -> R
         cpu_ms_per_move=by_service(cpu),
         cpu_ms_per_move_by_process=cpu,
         last_to_first_hundred=(totals[3] - totals[2]) / (totals[1] - totals[0]) if len(stages) == 3 else None,
-        redis_bytes_per_move=redis_bytes / moves,
+        redis_bytes_per_move=redis_bytes / (len(warm_up.moves) + moves),
         memory_mb={name: size / 2**20 for name, size in memory.items()},
     )
 
