@@ -7,6 +7,7 @@ from typing import Self
 import grpc
 
 from mag18.moves import Move
+from mag18_api.headers import STREAM_ACCEPTED
 from mag18_api.v1 import game_service_pb2 as pb
 from mag18_api.v1 import moves_pb2
 from mag18_client.connection import ATTEMPT_SECONDS, Connection, new_request_id
@@ -64,7 +65,7 @@ class _Line:
 
     def __init__(self, connection: Connection) -> None:
         self._call = connection.open_stream(pb.PlayMovesRequest, pb.PlayMovesResponse)
-        self._writing = asyncio.Lock()
+        self._writing, self._is_accepted = asyncio.Lock(), False
         self._unanswered: dict[str, asyncio.Future[pb.PlayMovesResponse]] = {}
         self.reader = asyncio.create_task(self._read())
 
@@ -74,9 +75,11 @@ class _Line:
         silence = asyncio.get_running_loop().call_later(ATTEMPT_SECONDS, self.reader.cancel)
         try:
             async with self._writing:
-                # The reader finds out why a write failed, and tells everyone.
-                with suppress(grpc.aio.AioRpcError, asyncio.InvalidStateError, grpc.aio.InternalError):
-                    await self._call.write(request)
+                self._is_accepted = self._is_accepted or STREAM_ACCEPTED in list(await self._call.initial_metadata())
+                # The reader finds out why a stream was refused or a write failed, and tells everyone.
+                if self._is_accepted:
+                    with suppress(grpc.aio.AioRpcError, asyncio.InvalidStateError, grpc.aio.InternalError):
+                        await self._call.write(request)
             return await answer
         finally:
             silence.cancel()

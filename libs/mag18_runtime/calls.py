@@ -3,7 +3,7 @@
 import re
 import secrets
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing
 from typing import Any, NoReturn
 
@@ -14,6 +14,7 @@ from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 
 from mag18.refusal import Refused
+from mag18_api.headers import STREAM_ACCEPTED
 from mag18_runtime.callers import Access, Caller
 from mag18_runtime.directory import Directory
 from mag18_runtime.limits import CallRate, OpenStreams
@@ -85,8 +86,10 @@ class Rpc:
             caller = await self._admit(token)
             request = self._parse(data) if isinstance(data, bytes) else self._paced(data, caller)
             async with self._streams.hold(token, caller), aclosing(self._handler(request, caller)) as responses:
+                if self._method.client_streaming and not await _sent(context.send_initial_metadata([STREAM_ACCEPTED])):
+                    return
                 async for response in responses:
-                    if not await _delivered(context, response):
+                    if not await _sent(context.write(response.SerializeToString())):
                         return
         except Exception as error:
             await self._fail(context, error)
@@ -139,10 +142,10 @@ def _token(context: Context) -> str:
     return ""
 
 
-async def _delivered(context: Context, response: Message) -> bool:
-    """Send a message, unless the caller has just hung up."""
+async def _sent(sending: Awaitable[None]) -> bool:
+    """False if the caller has just hung up."""
     try:
-        await context.write(response.SerializeToString())
+        await sending
     except grpc.aio.InternalError:
         return False
     return True

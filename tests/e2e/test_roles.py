@@ -12,6 +12,7 @@ from google.protobuf.message_factory import GetMessageClass
 
 from mag18 import Game
 from mag18.site import write_export
+from mag18_api.headers import STREAM_ACCEPTED
 from mag18_api.services import api_services
 from mag18_client import ApiError
 from tests.e2e.roles import PASSWORD, ROLES, Cast
@@ -161,7 +162,12 @@ async def answer(admin, name, token, fields):
     request = ParseDict(fields, GetMessageClass(method.input_type)(), ignore_unknown_fields=True)
     channel, path = admin.connection.channels.route(method)
     rpc = channel.stream_stream(path, type(request).SerializeToString, GetMessageClass(method.output_type).FromString)
-    call = rpc([request], metadata=[("authorization", f"Bearer {token}")] if token else [], timeout=60)
+
+    async def requests():
+        if not method.client_streaming or STREAM_ACCEPTED in list(await call.initial_metadata()):
+            yield request
+
+    call = rpc(requests(), metadata=[("authorization", f"Bearer {token}")] if token else [], timeout=60)
     try:
         first = await call.read()
         return first.refusal.code if name == "PlayMoves" and first.refusal.code else OK

@@ -1,6 +1,7 @@
 """The path of a move, by a unary call and on the two-way stream."""
 
 import asyncio
+import socket
 from contextlib import AsyncExitStack
 
 import pytest
@@ -10,7 +11,7 @@ from mag18.events import TrainsRan
 from mag18_api.convert import from_proto
 from mag18_api.v1 import game_service_pb2 as pb
 from mag18_api.v1.moves_pb2 import Move as MoveProto
-from mag18_client import Client
+from mag18_client import Client, move_stream
 from mag18_runtime.games import GameLogs
 from mag18_store.keys import derive_id
 from mag18_table.commands import SeatPlan
@@ -138,6 +139,27 @@ async def test_one_stream_carries_many_games_and_outlives_a_refusal(backend):
             await moves.play(started[0], BuyShare(Major.SIK))
         results = await asyncio.gather(*(moves.play(game, DraftMinor(1)) for game in started))
     assert [(result.game_id, result.version) for result in results] == [(game.game_id, 3) for game in started]
+
+
+@pytest.mark.parametrize(("token", "code"), [(None, "TOKEN_MISSING"), ("nonsense", "BAD_TOKEN")])
+async def test_a_refused_stream_gives_every_move_the_reason_without_a_retry(backend, token, code):
+    async def play_on_a_new_stream(client):
+        async with client.games.stream() as moves:
+            plays = (moves.play(f"game-{number}", DraftMinor(1)) for number in range(5))
+            return await asyncio.gather(*plays, return_exceptions=True)
+
+    async with Client(backend.runtime.grpc_address, token, retry_seconds=0) as hasty:
+        streams = await asyncio.gather(*(play_on_a_new_stream(hasty) for _ in range(100)))
+    assert {error.code for errors in streams for error in errors} == {code}
+
+
+async def test_a_stream_that_is_never_accepted_breaks(monkeypatch):
+    monkeypatch.setattr(move_stream, "ATTEMPT_SECONDS", 0.05)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"127.0.0.1:{silent.getsockname()[1]}"
+        async with Client(address, retry_seconds=0) as hasty, hasty.games.stream() as moves:
+            with api_error("STREAM_BROKE", "UNAVAILABLE"):
+                await moves.play("game", DraftMinor(1))
 
 
 async def test_a_repeated_create_meets_itself(backend):

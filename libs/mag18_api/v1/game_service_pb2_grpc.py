@@ -195,7 +195,9 @@ class GameServiceServicer:
 
     def PlayMoves(self, request_iterator, context):
         """PlayMove for any of the caller's games over one stream, at a fraction of the cost. Answers may overtake each
-        other, and a refusal does not end the stream.
+        other, and a refusal does not end the stream. The response header `mag18-stream: accepted` comes as soon as
+        the caller is let in. With Python's `grpc.aio`, wait for it before you write, or a refused token may show as
+        `INTERNAL`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

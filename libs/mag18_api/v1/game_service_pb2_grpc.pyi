@@ -53,7 +53,9 @@ class GameServiceStub:
     """
     PlayMoves: _grpc.StreamStreamMultiCallable[_game_service_pb2.PlayMovesRequest, _game_service_pb2.PlayMovesResponse]
     """PlayMove for any of the caller's games over one stream, at a fraction of the cost. Answers may overtake each
-    other, and a refusal does not end the stream.
+    other, and a refusal does not end the stream. The response header `mag18-stream: accepted` comes as soon as
+    the caller is let in. With Python's `grpc.aio`, wait for it before you write, or a refused token may show as
+    `INTERNAL`.
     """
     RequestUndo: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.RequestUndoRequest, _game_service_pb2.RequestUndoResponse]
     """Takes moves back, or opens a vote if that needs the agreement of others."""
@@ -105,7 +107,9 @@ class GameServiceAsyncStub(GameServiceStub):
     """
     PlayMoves: _aio.StreamStreamMultiCallable[_game_service_pb2.PlayMovesRequest, _game_service_pb2.PlayMovesResponse]  # type: ignore[assignment]
     """PlayMove for any of the caller's games over one stream, at a fraction of the cost. Answers may overtake each
-    other, and a refusal does not end the stream.
+    other, and a refusal does not end the stream. The response header `mag18-stream: accepted` comes as soon as
+    the caller is let in. With Python's `grpc.aio`, wait for it before you write, or a refused token may show as
+    `INTERNAL`.
     """
     RequestUndo: _aio.UnaryUnaryMultiCallable[_game_service_pb2.RequestUndoRequest, _game_service_pb2.RequestUndoResponse]  # type: ignore[assignment]
     """Takes moves back, or opens a vote if that needs the agreement of others."""
@@ -202,7 +206,9 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_game_service_pb2.PlayMovesResponse], _abc.AsyncIterator[_game_service_pb2.PlayMovesResponse]]:
         """PlayMove for any of the caller's games over one stream, at a fraction of the cost. Answers may overtake each
-        other, and a refusal does not end the stream.
+        other, and a refusal does not end the stream. The response header `mag18-stream: accepted` comes as soon as
+        the caller is let in. With Python's `grpc.aio`, wait for it before you write, or a refused token may show as
+        `INTERNAL`.
         """
 
     @_abc_1.abstractmethod
