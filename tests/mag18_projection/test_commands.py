@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from mag18.svg import draw_board
 from mag18_cli.main import run
 from mag18_table.commands import Rewind
 from tests.mag18_projection.reading import is_to_run
@@ -32,6 +33,16 @@ async def test_show_prints_the_view_as_json_or_as_tables(start_game, mag18):
     assert "Make the best run" in tables
     assert "(invited)" in await mag18("show", started.game_id, "--at", "1")
     assert "NO_SUCH_GAME" in await mag18("show", "missing", status=1)
+
+
+async def test_show_prints_the_map_as_svg_at_any_version(start_game, mag18):
+    started = await start_game()
+    first_version, first_map = started.version, draw_board(started.game.state)
+    await started.play_until(is_to_run)
+    assert (await mag18("show", started.game_id, "--svg")).strip() == draw_board(started.game.state).strip()
+    earlier = await mag18("show", started.game_id, "--svg", "--at", str(first_version))
+    assert earlier.strip() == first_map.strip() != draw_board(started.game.state).strip()
+    assert "not both" in await mag18("show", started.game_id, "--svg", "--json", status=2)
 
 
 async def test_log_prints_the_record_and_takes_filters_as_people_type_them(start_game, backend, mag18):
