@@ -345,8 +345,12 @@ class Tournaments:
             for summary in page.tournaments:
                 yield summary
 
-    async def history(self, tournament_id: str, *, page_size: int = 500) -> AsyncGenerator[TournamentHistoryEntry]:
-        request = pb.ListTournamentHistoryRequest(tournament_id=tournament_id, page_size=page_size)
+    async def history(
+        self, tournament_id: str, *, page_size: int = 500, newest_first: bool = False
+    ) -> AsyncGenerator[TournamentHistoryEntry]:
+        request = pb.ListTournamentHistoryRequest(
+            tournament_id=tournament_id, page_size=page_size, newest_first=newest_first
+        )
         async for page in self._connection.pages(request, pb.ListTournamentHistoryResponse):
             for entry in page.entries:
                 yield entry

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from mag18_competition.draw import next_stage
 from mag18_competition.events import QualifiersChanged, TableGameRefused, TableResultRecorded, TournamentStage
 from mag18_competition.instructions import id_of
+from mag18_competition.limits import MIN_TABLE
 from mag18_competition.records import records_of
-from mag18_competition.scoring import TICKS_PER_POINT, bye_ticks, outcomes
-from mag18_competition.settings import TournamentSettings
+from mag18_competition.scoring import TICKS_PER_POINT, bye_ticks, outcomes, place_ticks
+from mag18_competition.settings import PlacePoints, TournamentScoring, TournamentSettings
 from mag18_competition.standings import Standing, standings, tie_breaks
 from mag18_competition.state import Announcement, Round, RoundTable, RoundTableStatus, Tournament, TournamentStatus
 
@@ -89,6 +91,13 @@ class RoundView:
 
 
 @dataclass(frozen=True)
+class NextStep:
+    round: int = 0
+    stage: TournamentStage | None = None
+    opens_check_in: bool = False
+
+
+@dataclass(frozen=True)
 class TournamentView:
     tournament_id: str
     version: int
@@ -104,6 +113,10 @@ class TournamentView:
     previous_season: str
     seed_is_secret: bool
     seed_is_chosen: bool
+    next_step: NextStep | None
+    champion: int
+    place_points: tuple[PlacePoints, ...]
+    bye_points: float
 
     def name(self, entrant: int) -> str:
         return self.entrants[entrant - 1].name
@@ -133,6 +146,7 @@ def view_of(tournament_id: str, version: int, state: Tournament, names: Mapping[
     )
     records = records_of(state) if state.settings.best_results else {}
     dropped = {(each.round, each.table, number) for number, record in records.items() for each in record.dropped}
+    ranked = tuple(standings(state))
     return TournamentView(
         tournament_id=tournament_id,
         version=version,
@@ -143,12 +157,34 @@ def view_of(tournament_id: str, version: int, state: Tournament, names: Mapping[
         progress=progress_of(state),
         entrants=entrants,
         rounds=tuple(_round(tournament_id, state.settings, round, dropped) for round in state.rounds),
-        standings=tuple(standings(state)),
+        standings=ranked,
         announcements=state.announcements,
         previous_season=state.previous_season,
         seed_is_secret=state.seed_is_secret,
         seed_is_chosen=state.seed_is_chosen,
+        next_step=_next_step(state),
+        champion=_champion(ranked[0]) if ranked and state.status is TournamentStatus.FINISHED else 0,
+        place_points=_place_points(state.settings),
+        bye_points=bye_ticks(state.settings) / TICKS_PER_POINT,
     )
+
+
+def _next_step(state: Tournament) -> NextStep | None:
+    if state.is_over or state.unsettled_tables:
+        return None
+    if (stage := next_stage(state)) is None:
+        return NextStep()
+    return NextStep(len(state.rounds) + 1, stage, bool(state.settings.check_in_time) and not state.check_in)
+
+
+def _champion(leader: Standing) -> int:
+    has_result = leader.games or leader.final_place or leader.semi_final_place
+    return leader.entrant if has_result and not leader.disqualified else 0
+
+
+def _place_points(settings: TournamentSettings) -> tuple[PlacePoints, ...]:
+    sizes = range(settings.table_size, MIN_TABLE - 1, -1) if settings.scoring is TournamentScoring.BY_PLACE else ()
+    return tuple(PlacePoints(tuple(t / TICKS_PER_POINT for t in place_ticks(settings, size))) for size in sizes)
 
 
 def progress_of(state: Tournament) -> TournamentProgress:

@@ -1647,22 +1647,26 @@ class ListTournamentHistoryRequest(_message.Message):
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    NEWEST_FIRST_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament."""
     page_size: _builtins.int
     """How many entries at most: 50 by default, and never more than 500. Large entries make a page shorter."""
     page_token: _builtins.str
     """The `next_page_token` of the page before."""
+    newest_first: _builtins.bool
+    """Whether to start from the end."""
     def __init__(
         self,
         *,
         tournament_id: _builtins.str = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        newest_first: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["newest_first", b"newest_first", "page_size", b"page_size", "page_token", b"page_token", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1680,7 +1684,7 @@ class ListTournamentHistoryResponse(_message.Message):
     """Empty on the last page."""
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_view_pb2.TournamentHistoryEntry]:
-        """Oldest first."""
+        """Oldest first, unless the newest were asked for."""
 
     def __init__(
         self,

@@ -551,7 +551,7 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListTournamentHistory(self, request, context):
-        """Lists all that has happened, with who did it, oldest first. Only entrants and referees are given the reasons.
+        """Lists all that has happened, with who did it. Only entrants and referees are given the reasons.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -141,7 +141,7 @@ class TournamentServiceStub:
     ListTournaments: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ListTournamentsRequest, _tournament_service_pb2.ListTournamentsResponse]
     """Lists the public tournaments, or the caller's own, newest first."""
     ListTournamentHistory: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ListTournamentHistoryRequest, _tournament_service_pb2.ListTournamentHistoryResponse]
-    """Lists all that has happened, with who did it, oldest first. Only entrants and referees are given the reasons."""
+    """Lists all that has happened, with who did it. Only entrants and referees are given the reasons."""
     ExportTournament: _grpc.UnaryStreamMultiCallable[_tournament_service_pb2.ExportTournamentRequest, _tournament_service_pb2.ExportTournamentResponse]
     """Gives the tournament as a file, in chunks. The audit file is for its entrants and referees."""
 
@@ -258,7 +258,7 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     ListTournaments: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ListTournamentsRequest, _tournament_service_pb2.ListTournamentsResponse]  # type: ignore[assignment]
     """Lists the public tournaments, or the caller's own, newest first."""
     ListTournamentHistory: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ListTournamentHistoryRequest, _tournament_service_pb2.ListTournamentHistoryResponse]  # type: ignore[assignment]
-    """Lists all that has happened, with who did it, oldest first. Only entrants and referees are given the reasons."""
+    """Lists all that has happened, with who did it. Only entrants and referees are given the reasons."""
     ExportTournament: _aio.UnaryStreamMultiCallable[_tournament_service_pb2.ExportTournamentRequest, _tournament_service_pb2.ExportTournamentResponse]  # type: ignore[assignment]
     """Gives the tournament as a file, in chunks. The audit file is for its entrants and referees."""
 
@@ -618,7 +618,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.ListTournamentHistoryRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.ListTournamentHistoryResponse, _abc.Awaitable[_tournament_service_pb2.ListTournamentHistoryResponse]]:
-        """Lists all that has happened, with who did it, oldest first. Only entrants and referees are given the reasons."""
+        """Lists all that has happened, with who did it. Only entrants and referees are given the reasons."""
 
     @_abc_1.abstractmethod
     def ExportTournament(

@@ -136,6 +136,10 @@ class TournamentView(_message.Message):
     PREVIOUS_SEASON_FIELD_NUMBER: _builtins.int
     SEED_IS_SECRET_FIELD_NUMBER: _builtins.int
     SEED_IS_CHOSEN_FIELD_NUMBER: _builtins.int
+    NEXT_STEP_FIELD_NUMBER: _builtins.int
+    CHAMPION_FIELD_NUMBER: _builtins.int
+    PLACE_POINTS_FIELD_NUMBER: _builtins.int
+    BYE_POINTS_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """The tournament."""
     version: _builtins.int
@@ -150,6 +154,10 @@ class TournamentView(_message.Message):
     """True if each round is drawn afresh, and for a chosen seed until the first round is seated."""
     seed_is_chosen: _builtins.bool
     """Whether the organiser chose the seed, and so could know the seating beforehand."""
+    champion: _builtins.int
+    """The entrant who has won, once it is finished. Otherwise 0, as when the leader is disqualified or never played."""
+    bye_points: _builtins.float
+    """What a bye is worth."""
     @_builtins.property
     def settings(self) -> _tournament_settings_pb2.TournamentSettings:
         """What it is played with. The tie-breaks are always listed."""
@@ -176,11 +184,19 @@ class TournamentView(_message.Message):
 
     @_builtins.property
     def handles(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
-        """The handles of the organiser and the referees, by account id."""
+        """The handles of the organiser, the referees and the entrants, by account id."""
 
     @_builtins.property
     def announcements(self) -> _containers.RepeatedCompositeFieldContainer[Global___Announcement]:
         """Oldest first."""
+
+    @_builtins.property
+    def next_step(self) -> Global___NextStep:
+        """What AdvanceTournament would do. Unset while a table has no result, and after the end."""
+
+    @_builtins.property
+    def place_points(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_settings_pb2.PlacePoints]:
+        """What each place is worth, from a full table down to the smallest, defaults included. Empty unless it scores by place."""
 
     def __init__(
         self,
@@ -200,14 +216,50 @@ class TournamentView(_message.Message):
         previous_season: _builtins.str = ...,
         seed_is_secret: _builtins.bool = ...,
         seed_is_chosen: _builtins.bool = ...,
+        next_step: Global___NextStep | None = ...,
+        champion: _builtins.int = ...,
+        place_points: _abc.Iterable[_tournament_settings_pb2.PlacePoints] | None = ...,
+        bye_points: _builtins.float = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["progress", b"progress", "settings", b"settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["next_step", b"next_step", "progress", b"progress", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcements", b"announcements", "entrants", b"entrants", "handles", b"handles", "organiser", b"organiser", "previous_season", b"previous_season", "progress", b"progress", "referees", b"referees", "rounds", b"rounds", "seed", b"seed", "seed_is_chosen", b"seed_is_chosen", "seed_is_secret", b"seed_is_secret", "settings", b"settings", "standings", b"standings", "tournament_id", b"tournament_id", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcements", b"announcements", "bye_points", b"bye_points", "champion", b"champion", "entrants", b"entrants", "handles", b"handles", "next_step", b"next_step", "organiser", b"organiser", "place_points", b"place_points", "previous_season", b"previous_season", "progress", b"progress", "referees", b"referees", "rounds", b"rounds", "seed", b"seed", "seed_is_chosen", b"seed_is_chosen", "seed_is_secret", b"seed_is_secret", "settings", b"settings", "standings", b"standings", "tournament_id", b"tournament_id", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TournamentView: _TypeAlias = TournamentView  # noqa: Y015
+
+@_typing.final
+class NextStep(_message.Message):
+    """The step that a tournament takes next."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROUND_FIELD_NUMBER: _builtins.int
+    STAGE_FIELD_NUMBER: _builtins.int
+    OPENS_CHECK_IN_FIELD_NUMBER: _builtins.int
+    round: _builtins.int
+    """The round that is next to be seated, or 0 if the tournament is to finish."""
+    stage: _tournament_record_pb2.TournamentStage.ValueType
+    """What that round decides."""
+    opens_check_in: _builtins.bool
+    """Whether the step only opens that round's check-in."""
+    def __init__(
+        self,
+        *,
+        round: _builtins.int = ...,
+        stage: _tournament_record_pb2.TournamentStage.ValueType | None = ...,
+        opens_check_in: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_stage", b"_stage", "stage", b"stage"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_stage", b"_stage", "opens_check_in", b"opens_check_in", "round", b"round", "stage", b"stage"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__stage: _TypeAlias = _typing.Literal["stage"]  # noqa: Y015
+    _WhichOneofArgType__stage: _TypeAlias = _typing.Literal["_stage", b"_stage"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__stage) -> _WhichOneofReturnType__stage | None: ...
+
+Global___NextStep: _TypeAlias = NextStep  # noqa: Y015
 
 @_typing.final
 class TournamentSummary(_message.Message):

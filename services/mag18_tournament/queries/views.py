@@ -77,12 +77,17 @@ class Views:
         self, request: pb.ListTournamentHistoryRequest, caller: Caller
     ) -> pb.ListTournamentHistoryResponse:
         tournament_id, page = request.tournament_id, pb.ListTournamentHistoryResponse()
-        (after_version,) = numbers_in(request.page_token, "tournament history", tournament_id)
+        query = "tournament history backwards" if request.newest_first else "tournament history", tournament_id
+        (last_told,) = numbers_in(request.page_token, *query)
         head, size_bytes = await self._logs.read(tournament_id, caller), 0
         takes_part = caller.is_admin or is_member(head.state.tournament, caller.account_id)
-        for entry in await self._logs.entries(
-            tournament_id, after_version, after_version + page_size(request.page_size)
-        ):
+        size = page_size(request.page_size)
+        if request.newest_first:
+            upto = min(last_told - 1, head.version) if last_told else head.version
+            entries = (await self._logs.entries(tournament_id, max(upto - size, 0), upto))[::-1]
+        else:
+            entries = await self._logs.entries(tournament_id, last_told, last_told + size)
+        for entry in entries:
             record = entry.record if takes_part else without_reasons(entry.record)
             told = page.entries.add(
                 version=entry.version,
@@ -93,11 +98,11 @@ class Views:
                 record=to_proto(record, tournament_record_pb2.TournamentRecord),
                 lines=await self.lines(tournament_id, record.events),
             )
-            after_version, size_bytes = entry.version, size_bytes + told.ByteSize()
+            last_told, size_bytes = entry.version, size_bytes + told.ByteSize()
             if size_bytes > HISTORY_PAGE_BYTES:
                 break
-        if after_version < head.version:
-            page.next_page_token = page_token(str(after_version), "tournament history", tournament_id)
+        if last_told > 1 if request.newest_first else last_told < head.version:
+            page.next_page_token = page_token(str(last_told), *query)
         return page
 
     async def lines(self, tournament_id: str, events: Sequence[Event]) -> list[str]:
@@ -117,7 +122,8 @@ class Views:
         names = await self.names(head.state, with_roster)
         shown = await self._long_work.show(state, as_message, tournament_id, head.version, names)
         message = view_pb.TournamentView.FromString(shown)
-        message.handles.update(await self._directory.handles(state.game_referees))
+        accounts = (*state.game_referees, *(each.account_id or "" for each in state.entrants))
+        message.handles.update(await self._directory.handles(accounts))
         if not with_roster:
             message.ClearField("announcements")
             for entrant in message.entrants:
