@@ -68,6 +68,12 @@ class Replacement(BaseModel, frozen=True, ser_json_bytes="hex", val_json_bytes="
     time: datetime
 
 
+class Device(BaseModel, frozen=True, ser_json_bytes="hex", val_json_bytes="hex"):
+    key: bytes
+    name: str
+    added_at: datetime
+
+
 class Account(BaseModel):
     """Erasing one leaves only its id and its time of creation."""
 
@@ -83,6 +89,7 @@ class Account(BaseModel):
     recovery: Recovery | None = None
     endorsements: list[Endorsement] = []  # Of signing keys, the latest last.
     replacement: Replacement | None = None
+    devices: list[Device] = []  # The latest last.
 
     @property
     def erased(self) -> bool:

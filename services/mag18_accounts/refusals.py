@@ -136,3 +136,8 @@ class NoSuchApp(Refusal):
     """This account has no app with the id "{app_id}"."""
 
     app_id: str
+
+
+@refusal(Kind.INVALID_ARGUMENT)
+class BadDeviceKey(Refusal):
+    """A device's key is the 32 bytes of an Ed25519 public key."""

@@ -13,7 +13,7 @@ from mag18_accounts.apps.sign_in import SignIns
 from mag18_accounts.messages import account_message, own_or_as_admin, page_of, scopes_in, timestamp, token_message
 from mag18_accounts.refusals import RegistrationClosed
 from mag18_accounts.settings import AccountSettings
-from mag18_accounts.signing_keys import add_endorsement, replace_keys
+from mag18_accounts.signing_keys import add_device, add_endorsement, devices_message, replace_keys
 from mag18_api.v1 import account_service_pb2 as pb
 from mag18_runtime.callers import Caller, Scope, needs, open_to_anyone
 from mag18_runtime.refusals import BadToken, NoSuchAccount, ScopeMissing
@@ -134,6 +134,17 @@ class AccountServicer(AppServicer):
         await self._accounts.change_as(caller, partial(replace_keys, request.replacement))
         log.info("signing key replaced", account_id=caller.account_id)
         return pb.ReplaceKeyResponse()
+
+    @needs(Scope.PLAY)
+    async def AddDevice(self, request: pb.AddDeviceRequest, caller: Caller) -> pb.AddDeviceResponse:
+        caller.require_no_app()
+        await self._accounts.change_as(caller, partial(add_device, request))
+        return pb.AddDeviceResponse()
+
+    @needs(Scope.PLAY)
+    async def ListDevices(self, request: pb.ListDevicesRequest, caller: Caller) -> pb.ListDevicesResponse:
+        caller.require_no_app()
+        return devices_message(await self._directory.get(caller.account_id))
 
     @needs()
     async def MarkAsBot(self, request: pb.MarkAsBotRequest, caller: Caller) -> pb.MarkAsBotResponse:

@@ -3,12 +3,16 @@
 from datetime import UTC, datetime
 
 from mag18.refusal import Refused
+from mag18_accounts.messages import timestamp
+from mag18_accounts.refusals import BadDeviceKey
+from mag18_api.v1 import account_service_pb2 as pb
 from mag18_api.v1.signatures_pb2 import KeyEndorsement, KeyReplacement
-from mag18_shared.account import Account, Endorsement, Replacement
+from mag18_shared.account import Account, Device, Endorsement, Replacement
 from mag18_shared.signatures import BadSignature
-from mag18_store.senders import is_endorsed, is_replaced
+from mag18_store.senders import KEY_BYTES, is_endorsed, is_replaced
 
 MOST_ENDORSEMENTS = 32
+MOST_DEVICES = 16
 
 
 def add_endorsement(sent: KeyEndorsement, account: Account) -> None:
@@ -24,4 +28,23 @@ def replace_keys(sent: KeyReplacement, account: Account) -> None:
     if not is_replaced(sent, account.account_id):
         raise Refused(BadSignature("it is not the new key's, for this account"))
     account.endorsements = []
+    account.devices = [each for each in account.devices if each.key == sent.key]
     account.replacement = Replacement(key=sent.key, signature=sent.signature, time=datetime.now(UTC))
+
+
+def add_device(sent: pb.AddDeviceRequest, account: Account) -> None:
+    if len(sent.key) != KEY_BYTES:
+        raise Refused(BadDeviceKey())
+    if all(each.key != sent.key for each in account.devices):
+        new = Device(key=sent.key, name=sent.name, added_at=datetime.now(UTC))
+        account.devices = [*account.devices, new][-MOST_DEVICES:]
+
+
+def devices_message(account: Account) -> pb.ListDevicesResponse:
+    return pb.ListDevicesResponse(
+        devices=[
+            pb.Device(key=each.key, name=each.name, added_at=timestamp(each.added_at)) for each in account.devices
+        ],
+        endorsements=[KeyEndorsement(**each.model_dump()) for each in account.endorsements],
+        replacement=KeyReplacement(**account.replacement.model_dump()) if account.replacement else None,
+    )

@@ -111,6 +111,8 @@ ROWS = {
     "RevokeApp": Row(None, OWNER, Cast.with_app),
     "EndorseKey": Row("play", answers("BAD_SIGNATURE", own=OK) | NO_APP, Cast.endorsement),
     "ReplaceKey": Row(None, answers("BAD_SIGNATURE", own=OK) | NO_APP, Cast.replacement),
+    "AddDevice": Row("play", ANY_ACCOUNT | NO_APP, fields={"key": "A" * 43 + "=", "name": "A phone"}),
+    "ListDevices": Row("play", ANY_ACCOUNT | NO_APP),
     "CreateGame": Row("play", ANY_ACCOUNT, fields={"players": 2}),
     "ImportGame": Row("play", ANY_ACCOUNT, fields={"file": A_FILE}),
     "ForkGame": Row("play", READERS, Cast.playing, {"at_version": 3}),

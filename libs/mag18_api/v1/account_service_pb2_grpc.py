@@ -141,6 +141,16 @@ class AccountServiceStub:
                 request_serializer=mag18__api_dot_v1_dot_account__service__pb2.ReplaceKeyRequest.SerializeToString,
                 response_deserializer=mag18__api_dot_v1_dot_account__service__pb2.ReplaceKeyResponse.FromString,
                 _registered_method=True)
+        self.AddDevice = channel.unary_unary(
+                '/mag18_api.v1.AccountService/AddDevice',
+                request_serializer=mag18__api_dot_v1_dot_account__service__pb2.AddDeviceRequest.SerializeToString,
+                response_deserializer=mag18__api_dot_v1_dot_account__service__pb2.AddDeviceResponse.FromString,
+                _registered_method=True)
+        self.ListDevices = channel.unary_unary(
+                '/mag18_api.v1.AccountService/ListDevices',
+                request_serializer=mag18__api_dot_v1_dot_account__service__pb2.ListDevicesRequest.SerializeToString,
+                response_deserializer=mag18__api_dot_v1_dot_account__service__pb2.ListDevicesResponse.FromString,
+                _registered_method=True)
 
 
 class AccountServiceServicer:
@@ -293,6 +303,20 @@ class AccountServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def AddDevice(self, request, context):
+        """Shows a device's key to the account's other devices, to be endorsed. Needs the play scope; not for apps.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListDevices(self, request, context):
+        """Lists the caller's devices, and what their keys have said of each other. Needs the play scope; not for apps.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AccountServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -395,6 +419,16 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     servicer.ReplaceKey,
                     request_deserializer=mag18__api_dot_v1_dot_account__service__pb2.ReplaceKeyRequest.FromString,
                     response_serializer=mag18__api_dot_v1_dot_account__service__pb2.ReplaceKeyResponse.SerializeToString,
+            ),
+            'AddDevice': grpc.unary_unary_rpc_method_handler(
+                    servicer.AddDevice,
+                    request_deserializer=mag18__api_dot_v1_dot_account__service__pb2.AddDeviceRequest.FromString,
+                    response_serializer=mag18__api_dot_v1_dot_account__service__pb2.AddDeviceResponse.SerializeToString,
+            ),
+            'ListDevices': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListDevices,
+                    request_deserializer=mag18__api_dot_v1_dot_account__service__pb2.ListDevicesRequest.FromString,
+                    response_serializer=mag18__api_dot_v1_dot_account__service__pb2.ListDevicesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -944,6 +978,60 @@ class AccountService:
             '/mag18_api.v1.AccountService/ReplaceKey',
             mag18__api_dot_v1_dot_account__service__pb2.ReplaceKeyRequest.SerializeToString,
             mag18__api_dot_v1_dot_account__service__pb2.ReplaceKeyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AddDevice(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/mag18_api.v1.AccountService/AddDevice',
+            mag18__api_dot_v1_dot_account__service__pb2.AddDeviceRequest.SerializeToString,
+            mag18__api_dot_v1_dot_account__service__pb2.AddDeviceResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListDevices(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/mag18_api.v1.AccountService/ListDevices',
+            mag18__api_dot_v1_dot_account__service__pb2.ListDevicesRequest.SerializeToString,
+            mag18__api_dot_v1_dot_account__service__pb2.ListDevicesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -80,6 +80,10 @@ class AccountServiceStub:
     """Keeps one signing key's endorsement of another, for the logs where that signs. Needs the play scope; not for apps."""
     ReplaceKey: _grpc.UnaryUnaryMultiCallable[_account_service_pb2.ReplaceKeyRequest, _account_service_pb2.ReplaceKeyResponse]
     """Has a new signing key take the place of the caller's others, in each log where it next signs. Needs a full token."""
+    AddDevice: _grpc.UnaryUnaryMultiCallable[_account_service_pb2.AddDeviceRequest, _account_service_pb2.AddDeviceResponse]
+    """Shows a device's key to the account's other devices, to be endorsed. Needs the play scope; not for apps."""
+    ListDevices: _grpc.UnaryUnaryMultiCallable[_account_service_pb2.ListDevicesRequest, _account_service_pb2.ListDevicesResponse]
+    """Lists the caller's devices, and what their keys have said of each other. Needs the play scope; not for apps."""
 
 @_typing.type_check_only
 class AccountServiceAsyncStub(AccountServiceStub):
@@ -133,6 +137,10 @@ class AccountServiceAsyncStub(AccountServiceStub):
     """Keeps one signing key's endorsement of another, for the logs where that signs. Needs the play scope; not for apps."""
     ReplaceKey: _aio.UnaryUnaryMultiCallable[_account_service_pb2.ReplaceKeyRequest, _account_service_pb2.ReplaceKeyResponse]  # type: ignore[assignment]
     """Has a new signing key take the place of the caller's others, in each log where it next signs. Needs a full token."""
+    AddDevice: _aio.UnaryUnaryMultiCallable[_account_service_pb2.AddDeviceRequest, _account_service_pb2.AddDeviceResponse]  # type: ignore[assignment]
+    """Shows a device's key to the account's other devices, to be endorsed. Needs the play scope; not for apps."""
+    ListDevices: _aio.UnaryUnaryMultiCallable[_account_service_pb2.ListDevicesRequest, _account_service_pb2.ListDevicesResponse]  # type: ignore[assignment]
+    """Lists the caller's devices, and what their keys have said of each other. Needs the play scope; not for apps."""
 
 class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
     """Accounts, their passwords and their tokens.
@@ -303,5 +311,21 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_account_service_pb2.ReplaceKeyResponse, _abc.Awaitable[_account_service_pb2.ReplaceKeyResponse]]:
         """Has a new signing key take the place of the caller's others, in each log where it next signs. Needs a full token."""
+
+    @_abc_1.abstractmethod
+    def AddDevice(
+        self,
+        request: _account_service_pb2.AddDeviceRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_service_pb2.AddDeviceResponse, _abc.Awaitable[_account_service_pb2.AddDeviceResponse]]:
+        """Shows a device's key to the account's other devices, to be endorsed. Needs the play scope; not for apps."""
+
+    @_abc_1.abstractmethod
+    def ListDevices(
+        self,
+        request: _account_service_pb2.ListDevicesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_service_pb2.ListDevicesResponse, _abc.Awaitable[_account_service_pb2.ListDevicesResponse]]:
+        """Lists the caller's devices, and what their keys have said of each other. Needs the play scope; not for apps."""
 
 def add_AccountServiceServicer_to_server(servicer: AccountServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -7,7 +7,7 @@ import type { SigningKey } from "./keys.js";
 import { Patience } from "./patience.js";
 import { ReceiptBook, type ReceiptStore } from "./receipts.js";
 import { type AnyMessage, prepare, resumeAfter } from "./requests.js";
-import { accountIn, Signer } from "./signer.js";
+import { accountIn, type KeySource, Signer } from "./signer.js";
 
 const RETRY_SECONDS = 60;
 const FIRST_CONTACT_SECONDS = 2;
@@ -32,7 +32,7 @@ export interface ClientOptions {
   /** Whom to act as. */
   token?: string | TokenSource;
   /** Signs every command and standing order, so that an audit can prove who sent it. */
-  key?: SigningKey;
+  key?: SigningKey | KeySource;
   /** For how long a call is repeated through an outage: 60 by default. */
   retrySeconds?: number;
   /** Whether to wait as long for a server that has never answered. Otherwise the address counts as wrong. */
@@ -81,9 +81,9 @@ export class Connection {
 
   /** The client's key, and the account that it signs for. */
   async identity(): Promise<{ key: SigningKey; accountId: string }> {
-    const { key } = this.#options;
-    if (!key) throw new TypeError("This client has no key. Give createClient one.");
-    return { key, accountId: accountIn((await this.#tokens.token()) ?? "") };
+    if (!this.#signer) throw new TypeError("This client has no key. Give createClient one.");
+    const accountId = accountIn((await this.#tokens.token()) ?? "");
+    return { key: await this.#signer.keyOf(accountId), accountId };
   }
 
   async call(method: DescMethodUnary, fields: object, options: CallOptions): Promise<AnyMessage> {
@@ -103,7 +103,7 @@ export class Connection {
     const patience = new Patience();
     for (let seconds = FIRST_ATTEMPT_SECONDS; ; seconds = Math.min(2 * seconds, LONGEST_ATTEMPT_SECONDS)) {
       const token = await this.#token(method);
-      if (token && seconds === FIRST_ATTEMPT_SECONDS) this.#signer?.sign(method.input, request, token);
+      if (token && seconds === FIRST_ATTEMPT_SECONDS) await this.#signer?.sign(method.input, request, token);
       let answer: AnyMessage;
       try {
         answer = (await this.#transport.unary(method, options.signal, 1000 * seconds, headers(token), request)).message;

@@ -6,7 +6,8 @@ export { type Client, createClient, download, type GameAtVersion } from "./clien
 export type { CallOptions, ClientOptions, TokenSource } from "./connection.js";
 export { ApiError, type ErrorCode, type Facts, hasCode } from "./errors.js";
 export * from "./generated/messages.js";
-export { SigningKey } from "./keys.js";
+export { publicKeyIn, publicKeyText, SigningKey } from "./keys.js";
 export { type ReceiptStore, receiptLine } from "./receipts.js";
 export { newRequestId } from "./requests.js";
 export { type AppOptions, AppSignIn, type DeviceCode, type TokenStorage } from "./sign-in.js";
+export type { KeySource } from "./signer.js";

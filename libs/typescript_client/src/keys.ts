@@ -33,12 +33,16 @@ export class SigningKey {
 
   /** What another device is given to endorse. */
   get publicText(): string {
-    return `mag18-public-${bytesToHex(this.publicKey)}`;
+    return publicKeyText(this.publicKey);
   }
 
   sign(message: Uint8Array): Uint8Array {
     return ed25519.sign(message, this.#secret);
   }
+}
+
+export function publicKeyText(key: Uint8Array): string {
+  return `mag18-public-${bytesToHex(key)}`;
 }
 
 export function publicKeyIn(text: string): Uint8Array {

@@ -27,21 +27,29 @@ export function accountIn(token: string): string {
   return /^mag18_([a-z0-9]{1,32})_[a-z0-9]{1,32}_[0-9a-f]{40}$/.exec(token.trim())?.[1] ?? "admin";
 }
 
+/** Gives an account's key, for a client whose token changes from one account to another. */
+export type KeySource = (accountId: string) => SigningKey | Promise<SigningKey>;
+
 export class Signer {
-  readonly #key: SigningKey;
+  readonly keyOf: KeySource;
   readonly #seen = new Map<string, Seen>();
 
-  constructor(key: SigningKey) {
-    this.#key = key;
+  constructor(key: SigningKey | KeySource) {
+    this.keyOf = typeof key === "function" ? key : () => key;
   }
 
   /** Any other request stays as it is. So does a dry run, since the host could store it. */
-  sign(schema: DescMessage, request: AnyMessage, token: string): void {
+  async sign(schema: DescMessage, request: AnyMessage, token: string): Promise<void> {
     const sending = { logId: logOf(request), accountId: accountIn(token) };
     if (schema === SetStandingOrdersRequestSchema) {
       const { instructions, seat } = request as unknown as SetStandingOrdersRequest;
+      const key = await this.keyOf(sending.accountId);
       request.signatures = instructions.map((instruction) =>
-        this.#signature(sending, toBinary(StandingOrderSchema, create(StandingOrderSchema, { instruction, seat }))),
+        this.#signature(
+          key,
+          sending,
+          toBinary(StandingOrderSchema, create(StandingOrderSchema, { instruction, seat })),
+        ),
       );
       return;
     }
@@ -49,7 +57,8 @@ export class Signer {
     if (!asked) return;
     const command = toBinary<DescMessage>(COMMANDS[asked.kind], asked.command);
     const requestId = request.requestId as string;
-    request.signature = this.#signature({ ...sending, requestId }, command, request.expectedVersion as number);
+    const key = await this.keyOf(sending.accountId);
+    request.signature = this.#signature(key, { ...sending, requestId }, command, request.expectedVersion as number);
   }
 
   see(schema: DescMessage, answer: AnyMessage): void {
@@ -74,10 +83,10 @@ export class Signer {
     this.#seen.set(logId, { seenVersion, seenHash });
   }
 
-  #signature(sending: Sending, command: Uint8Array, expectedVersion = 0): CommandSignature {
+  #signature(key: SigningKey, sending: Sending, command: Uint8Array, expectedVersion = 0): CommandSignature {
     const seen = this.#seen.get(sending.logId);
-    const signed = create(CommandSignatureSchema, { key: this.#key.publicKey, command, expectedVersion, ...seen });
-    signed.signature = this.#key.sign(commandMessage(sending, signed));
+    const signed = create(CommandSignatureSchema, { key: key.publicKey, command, expectedVersion, ...seen });
+    signed.signature = key.sign(commandMessage(sending, signed));
     return signed;
   }
 }

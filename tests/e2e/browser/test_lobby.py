@@ -22,7 +22,7 @@ async def test_a_newcomer_signs_up_and_plays_bots_in_one_click_over_plain_http(v
     await newcomer.sees(re.compile("greedy bot in seat 3 drafts"))
     await expect(newcomer.page).to_have_title("▶ Your turn · Draft · 18Mag")
 
-    await newcomer.click("Log out")
+    await newcomer.choose_from_menu("Log out")
     newcomer.expect_failed_calls()
     await enter(newcomer, handle, "another password", "Log in")
     await expect(newcomer.page.get_by_role("alert")).to_contain_text("password")

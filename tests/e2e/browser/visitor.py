@@ -87,6 +87,10 @@ class Visitor:
         for name in names:
             await self.button(name).click()
 
+    async def choose_from_menu(self, name):
+        await self.page.locator("#account summary").click()
+        await self.page.locator("#account details").get_by_text(name, exact=True).click()
+
     async def open_tab(self, name):
         await self.page.get_by_role("tab", name=name).click()
         return self.page.get_by_role("tabpanel", name=name)

@@ -13,10 +13,11 @@ import { DeadEnd, part } from "./kit/page";
 import { address, findRoute } from "./kit/router";
 import { session } from "./kit/session";
 import { lobbyRoutes } from "./lobby/routes";
+import { playerRoutes } from "./players/routes";
 import { tableRoutes } from "./table/routes";
 import { tournamentRoutes } from "./tournament/routes";
 
-const ROUTES = [...lobbyRoutes, ...tableRoutes, ...tournamentRoutes, ...accountRoutes, ...appRoutes];
+const ROUTES = [...lobbyRoutes, ...tableRoutes, ...tournamentRoutes, ...accountRoutes, ...appRoutes, ...playerRoutes];
 
 function Page() {
   const found = findRoute(ROUTES, address.value.pathname);

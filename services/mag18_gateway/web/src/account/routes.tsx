@@ -1,14 +1,17 @@
 import "./account.css";
 import { useEffect } from "preact/hooks";
-import { address, navigate, type Route } from "../kit/router";
+import { navigate, nextPage, type Route } from "../kit/router";
+import { Recover } from "./recover";
+import { sectionRoutes } from "./sections";
 
-export const accountRoutes: Route[] = [{ path: "/login", page: Onward }];
+export const accountRoutes: Route[] = [
+  { path: "/login", page: Onward },
+  { path: "/recover", page: Recover, isPublic: true },
+  ...sectionRoutes,
+];
 
-/** The shell has asked for the password by now. Only a page of this site can be next. */
+/** The shell has asked for the password by now. */
 function Onward() {
-  useEffect(() => {
-    const next = location.origin + (address.value.searchParams.get("next") ?? "");
-    navigate(next.startsWith(`${location.origin}/`) ? next : "/", { replace: true });
-  }, []);
+  useEffect(() => navigate(nextPage() ?? "/", { replace: true }), []);
   return null;
 }

@@ -2,7 +2,10 @@
 import { type Fields, Form } from "../kit/action";
 import { api } from "../kit/api";
 import { Field } from "../kit/fields";
+import { address, withoutOrigin } from "../kit/router";
 import { beginSession, session } from "../kit/session";
+import { deviceName } from "./device-name";
+import { PasswordField } from "./password-field";
 
 export function Welcome() {
   return (
@@ -30,9 +33,7 @@ export function LogInForm(props: { class: string }) {
           defaultValue={session.value?.handle}
         />
       </Field>
-      <Field label="Password">
-        <input name="password" type="password" required />
-      </Field>
+      <PasswordField label="Password" name="password" />
       <div class="row">
         <button type="submit" class="primary">
           Log in
@@ -42,6 +43,9 @@ export function LogInForm(props: { class: string }) {
         </button>
       </div>
       <p class="hint">New here? Choose a name and a password of 8 characters or more, and sign up.</p>
+      <a class="hint" href={`/recover?next=${encodeURIComponent(withoutOrigin(address.value))}`}>
+        Forgotten your password?
+      </a>
     </Form>
   );
 }
@@ -49,6 +53,6 @@ export function LogInForm(props: { class: string }) {
 async function enter(fields: Fields) {
   const account = { handle: fields.text("handle"), password: fields.text("password") };
   beginSession(
-    await (fields.has("isNew") ? api.createAccount(account) : api.logIn({ ...account, tokenName: "browser" })),
+    await (fields.has("isNew") ? api.createAccount(account) : api.logIn({ ...account, tokenName: deviceName() })),
   );
 }

@@ -6,7 +6,7 @@ import { Paged, usePages } from "../kit/paged";
 import { when, word } from "../kit/words";
 import { AppName } from "./words";
 
-export function AllowedApps({ handle }: { handle: string }) {
+export function AllowedApps() {
   const pages = usePages(api.listApps, (answer) => answer.apps, []);
 
   function row({ app, scopes, allowedAt }: AllowedApp) {
@@ -32,14 +32,12 @@ export function AllowedApps({ handle }: { handle: string }) {
   }
 
   return (
-    <>
-      <h1>
-        Apps that can act for <bdi>{handle}</bdi>
-      </h1>
+    <section class="card stack">
+      <h2>Apps that can act for you</h2>
       <Paged pages={pages} whenEmpty="No app can use your account.">
-        {(apps) => <ul class="apps">{apps.map(row)}</ul>}
+        {(apps) => <ul class="items">{apps.map(row)}</ul>}
       </Paged>
       <a href="/device">Connect an app that shows a code</a>
-    </>
+    </section>
   );
 }

@@ -7,13 +7,11 @@ import { useLoad } from "../kit/load";
 import { useTitle } from "../kit/page";
 import type { Route } from "../kit/router";
 import { session } from "../kit/session";
-import { AllowedApps } from "./allowed";
 import { Authorize, Device, Waiting } from "./consent";
 
 export const appRoutes: Route[] = [
   { path: "/authorize", page: withFullToken(Authorize), isPublic: true },
   { path: "/device", page: withFullToken(Device), isPublic: true },
-  { path: "/apps", page: withFullToken(AllowedApps), isPublic: true },
 ];
 
 function withFullToken(Content: ComponentType<{ handle: string }>) {

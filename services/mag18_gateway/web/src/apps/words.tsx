@@ -5,6 +5,7 @@ export const POWERS = new Map([
   [Scope.READ, "See your games and tournaments, with their chat, private ones too"],
   [Scope.PLAY, "Play as you: create and join games, move, vote, chat, resign, and referee where you are a referee"],
   [Scope.ORGANISE, "Create and run tournaments as you, and see their entrants’ details"],
+  [Scope.ADMIN, "Manage every account, and referee any game"],
 ]);
 
 /** Only a website's name is vouched for, so no other may look like one. */

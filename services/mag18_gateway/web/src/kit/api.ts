@@ -1,5 +1,6 @@
-// The SDK's client, acting for whoever is logged in.
+// The SDK's client, acting for whoever is logged in. It signs their commands.
 import { createClient } from "mag18-client";
+import { keyOf } from "./keys";
 import { isOutOfReach } from "./notices";
 import { keepReceipt } from "./receipts";
 import { endSession, session } from "./session";
@@ -9,6 +10,7 @@ export const api = createClient(location.origin, {
     token: () => session.peek()?.token,
     renew: (refused) => refused === session.peek()?.token && endSession(),
   },
+  key: keyOf,
   waitForServer: true,
   heartbeatSeconds: 4, // A page with only a quiet stream learns by this that an outage is over.
   receipts: { keep: keepReceipt },

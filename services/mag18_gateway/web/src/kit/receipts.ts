@@ -2,12 +2,10 @@
 import { toJson } from "@bufbuild/protobuf";
 import { base64Encode } from "@bufbuild/protobuf/wire";
 import { type KeptReceipt, KeptReceiptSchema } from "mag18-client";
+import { objectStore, resultOf } from "./database";
 import { session } from "./session";
 
-const STORE = "receipts";
-const opening = indexedDB.open("mag18", 1);
-opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
-const database = resultOf(opening);
+const receipts = objectStore("mag18", "receipts");
 
 /** The hash is part of the key, so a receipt for a rewritten history never replaces the evidence of the first. */
 export async function keepReceipt(kept: KeptReceipt): Promise<void> {
@@ -15,7 +13,7 @@ export async function keepReceipt(kept: KeptReceipt): Promise<void> {
   if (!accountId || !kept.receipt) return;
   const { logId, version, hash } = kept.receipt;
   const key = [accountId, logId, version, base64Encode(hash), Number(kept.seen)];
-  const store = (await database).transaction(STORE, "readwrite").objectStore(STORE);
+  const store = await receipts("readwrite");
   const writing = resultOf(store.put(toJson(KeptReceiptSchema, kept), key));
   if (!kept.seen) await writing; // A page of history brings many, and need not wait for each.
 }
@@ -24,13 +22,6 @@ export async function keepReceipt(kept: KeptReceipt): Promise<void> {
 export async function receiptBook(logId: string): Promise<string> {
   const accountId = session.peek()?.accountId ?? "";
   const versions = IDBKeyRange.bound([accountId, logId, 0], [accountId, logId, Infinity]);
-  const kept = await resultOf((await database).transaction(STORE).objectStore(STORE).getAll(versions));
+  const kept = await resultOf((await receipts("readonly")).getAll(versions));
   return kept.map((each) => `${JSON.stringify(each)}\n`).join("");
-}
-
-function resultOf<T>(request: IDBRequest<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
 }

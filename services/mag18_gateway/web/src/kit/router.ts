@@ -12,6 +12,7 @@ export interface Route {
 
 export const gamePath = (gameId: string) => `/games/${encodeURIComponent(gameId)}`;
 export const tournamentPath = (tournamentId: string) => `/tournaments/${encodeURIComponent(tournamentId)}`;
+export const playerPath = (handle: string) => `/players/${encodeURIComponent(handle)}`;
 export const logInPath = () => `/login?next=${encodeURIComponent(withoutOrigin(address.value))}`;
 
 export const address = signal(readAddress());
@@ -20,6 +21,12 @@ export function navigate(path: string, { replace = false } = {}): void {
   history[replace ? "replaceState" : "pushState"](null, "", path);
   if (location.pathname !== address.value.pathname) scrollTo(0, 0);
   address.value = readAddress();
+}
+
+/** The page that the address gives as `?next=`. Only one of this site can be. */
+export function nextPage(): string | undefined {
+  const next = location.origin + (address.value.searchParams.get("next") ?? "");
+  return next.startsWith(`${location.origin}/`) ? next : undefined;
 }
 
 export function findRoute(routes: Route[], path: string): { route: Route; id: string } | undefined {
