@@ -12,6 +12,7 @@ from mag18_competition import corrections, entry, games, hosting, limits, qualif
 from mag18_competition import events as e
 from mag18_competition import refusals as no
 from mag18_competition.evolve import apply_events, evolve
+from mag18_competition.impartiality import check_impartial
 from mag18_competition.roles import check_role, role_needed
 from mag18_competition.state import Tournament, TournamentStatus
 from mag18_table.commands import Actor
@@ -116,6 +117,7 @@ def decide(
     before = replace(state, logic_version=logic_version, now=now, chance=chance if state.commitment else NO_CHANCE)
     events = tuple(_act(before, command, account_id))
     after = apply_events(before, events)
+    check_impartial(before, after, actor)
     for step in _consequences(before, events, before_long_work) if events else ():
         following = tuple(step(after))
         events, after = events + following, apply_events(after, following)

@@ -245,7 +245,7 @@ class CannotBeRated(Refusal):
 
 @refusal(Kind.PERMISSION_DENIED)
 class RefereeIsPlaying(Refusal):
-    """Nobody may referee a rated game in which they play."""
+    """Nobody may both play in a rated game or tournament and referee or organise it."""
 
 
 @refusal(Kind.PERMISSION_DENIED)

@@ -5,7 +5,7 @@ from mag18_shared.tournament_lists import TournamentLists
 from mag18_shared.tournaments import TournamentReader
 from tests.mag18_projection.rated import RATED, beat, settled
 from tests.mag18_projection.reading import collected, differences
-from tests.support.services import hosted
+from tests.support.services import api_error, hosted
 from tests.support.tournaments import open_cup
 
 WHY = {"reason": "A test"}
@@ -75,3 +75,35 @@ async def test_a_check_covers_the_rows_of_tournaments(backend, store):
     assert await differences(backend.admin) == [(cup.id, "Its summary differs from its log in: summary.")]
     await collected(backend.admin.views.rebuild())
     assert await differences(backend.admin) == []
+
+
+async def test_nobody_both_plays_in_a_rated_tournament_and_rules_on_it(backend):
+    cup = await open_cup(backend.new_player, 2, table_size=2, rounds=2, game=RATED, open_registration=True)
+    player, referee = cup.players[1], await backend.new_player()
+    await cup.host.set_referees(cup.id, [referee.account_id], **WHY)
+    (entry,) = (await cup.host.add(cup.id, "Late")).codes
+    for official in (cup.host, referee.client.tournaments):
+        with api_error("REFEREE_IS_PLAYING"):
+            await official.register(cup.id)
+        with api_error("REFEREE_IS_PLAYING"):
+            await official.claim(cup.id, entry.code)
+
+    await backend.admin.tournaments.claim(cup.id, entry.code)
+    with api_error("REFEREE_IS_PLAYING"):
+        await backend.admin.tournaments.disqualify(cup.id, 1, **WHY)
+    with api_error("REFEREE_IS_PLAYING"):
+        await backend.admin.tournaments.change_settings(cup.id, {"game.rated": False}, **WHY)
+    await backend.admin.tournaments.withdraw(cup.id, **WHY)
+
+    await cup.host.advance(cup.id)
+    await cup.host.change_settings(cup.id, {"game.rated": False}, **WHY)
+    await cup.host.unclaim(cup.id, 1, **WHY)
+    with api_error("REFEREE_IS_PLAYING"):
+        await cup.host.set_referees(cup.id, [player.account_id], **WHY)
+
+
+async def test_a_tournament_in_which_its_organiser_plays_cannot_be_made_rated(backend):
+    cup = await open_cup(backend.new_player, 2, table_size=2, open_registration=True)
+    await cup.host.register(cup.id)
+    with api_error("REFEREE_IS_PLAYING"):
+        await cup.host.change_settings(cup.id, {"game.rated": True}, **WHY)
