@@ -15,6 +15,7 @@ from mag18_table.ending import ending_after
 from mag18_table.logic import FIRST_LOGIC
 from mag18_table.settings import LiveClock, full_time
 from mag18_table.silence import silences_after
+from mag18_table.stalls import with_stall
 from mag18_table.state import Chair, SeatClock, Table
 from mag18_table.tally import tally_after
 
@@ -51,7 +52,8 @@ def evolve(table: Table, record: ev.GameRecord, time: datetime, position: State 
         if isinstance(event, ev.PlayerInvited) and record.logic_version == FIRST_LOGIC and record.role in _HOSTS:
             event = dataclasses.replace(event, invited_by=table.host)
         table = _apply(table, event, caused, time)
-    table = replace(table, silences=silences_after(before, table, record, time))
+    silences, stall = with_stall(before, table, record, time, silences_after(before, table, record, time))
+    table = replace(table, silences=silences, stall=stall)
     if table.status is not before.status:
         table = replace(table, ending=ending_after(table, record, time))
     if table.created.origin.tournament_id:

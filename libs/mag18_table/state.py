@@ -55,6 +55,16 @@ class Silence(NamedTuple):
     warned_until: datetime | None = None
 
 
+class Stall(NamedTuple):
+    """The seat has had its one fresh start by an undo or a proposal, and the game has got no further since."""
+
+    seat: Seat
+    moves: int
+    """The most that have stood."""
+    silence: Silence
+    """It goes on whenever the table waits for the seat's move."""
+
+
 @dataclass(frozen=True)
 class SeatClock:
     """The seat had `left` at `running_since`, or has it now if the clock is stopped."""
@@ -137,6 +147,7 @@ class Table:
     proposal_version: int = 0
     """The version at which the latest proposal was made."""
     silences: tuple[Silence, ...] = ()
+    stall: Stall | None = None
     proposers: tuple[Seat, ...] = ()
     """Who has made each proposal since the latest move."""
     pause: GamePaused | None = None

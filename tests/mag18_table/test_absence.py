@@ -17,10 +17,10 @@ from tests.support import refused
 YES, NO = c.AnswerProposal(True), c.AnswerProposal(False)
 
 
-def wait_out(sitting, seat=1):
+def wait_out(sitting, seat=1, days=3):
     sitting.wait(7 * DAY)
     sitting.send(BOB, c.WarnAbsentPlayer(seat))
-    sitting.wait(3 * DAY)
+    sitting.wait(days * DAY)
     return sitting
 
 
@@ -80,6 +80,73 @@ def test_a_player_who_returns_keeps_the_seat_by_moving_or_by_saying_no():
     for sitting in (moving, voting):
         with refused(no.NotWarned(1)):
             sitting.send(BOB, c.ProposeForfeit(1))
+
+
+def move_and_undo(sitting):
+    version = sitting.table.version
+    sitting.move()
+    sitting.send(ADA, c.RequestUndo(version))
+
+
+def propose_and_withdraw(sitting):
+    sitting.send(ADA, c.ProposePause())
+    sitting.send(ADA, c.WithdrawProposal())
+
+
+def propose_in_vain(sitting):
+    sitting.send(ADA, c.ProposePause())
+    sitting.send(BOB, NO)
+
+
+@pytest.mark.parametrize("dodge", [move_and_undo, propose_and_withdraw, propose_in_vain])
+def test_what_leads_nowhere_starts_a_silence_afresh_only_once(dodge):
+    sitting = wait_out(started(2, rated=True))
+    dodge(sitting)
+    sitting.wait(6 * DAY)
+    dodge(sitting)
+    with refused(no.TooSoonToWarn):
+        sitting.send(BOB, c.WarnAbsentPlayer(1))
+    sitting.wait(DAY)
+    sitting.send(BOB, c.WarnAbsentPlayer(1))
+    sitting.wait(2 * DAY)
+    dodge(sitting)
+    sitting.wait(DAY)
+    sitting.send(BOB, c.ProposeForfeit(1))
+    assert rated_result(sitting.table) == ((1, ADA, 2), (2, BOB, 1))
+
+
+def test_saying_no_to_the_vote_lifts_a_warning_only_once():
+    sitting = started()
+    for _ in range(2):
+        wait_out(sitting).send(BOB, c.ProposeForfeit(1))
+        sitting.send(ADA, NO)
+    sitting.send(BOB, c.ProposeForfeit(1))
+    sitting.send(CYD, YES)
+    assert sitting.table.chair(1).forfeited
+
+
+def test_after_an_undo_only_the_wait_for_the_players_own_move_counts():
+    sitting = started(2)
+    move_and_undo(sitting)
+    version = wait_out(sitting, days=2).table.version
+    sitting.move()
+    sitting.wait(30 * DAY)
+    sitting.send(BOB, c.ProposePause())
+    with refused(no.NotWarned(1)):
+        sitting.send(BOB, c.ProposeForfeit(1))
+    sitting.send(BOB, c.WithdrawProposal())
+    sitting.send(ADA, c.RequestUndo(version))
+    assert view_of(sitting.table).seats[0].absence.absent_from.ToDatetime(NOON.tzinfo) == NOON + 40 * DAY
+
+
+def test_a_player_who_has_undone_starts_afresh_once_the_game_gets_further():
+    sitting = started(2)
+    move_and_undo(sitting)
+    wait_out(sitting).move()
+    while sitting.game.to_act != 1:
+        sitting.move()
+    with refused(no.NotWarned(1)):
+        sitting.send(BOB, c.ProposeForfeit(1))
 
 
 def test_nobody_can_be_made_absent_by_a_vote_that_they_can_no_longer_answer():
