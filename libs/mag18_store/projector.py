@@ -48,6 +48,7 @@ local function save(checkpoints, rows, index)
       is_tracked = is_tracked or topic == tracked
       if not old[entry] then redis.call('ZADD', index, 0, entry); changed[#changed + 1] = topic end
     end
+    is_tracked = is_tracked and (saved ~= head .. listings or redis.call('HGET', rows, id) ~= value)
     redis.call('HSET', rows, id, value)
     redis.call('HSET', checkpoints, id, head .. listings)
   end

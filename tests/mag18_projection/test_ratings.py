@@ -8,6 +8,7 @@ from mag18 import Game
 from mag18.site import write_export
 from mag18_local.redis_cluster import local_cluster
 from mag18_projection.read_models.ratings import projector
+from mag18_shared.game_lists import GameLists
 from mag18_shared.games import GameReader
 from mag18_shared.ratings import SHOWN, STATE, Generation
 from mag18_table.commands import EndPlay, ReplacePlayer, Rewind, SeatPlan
@@ -195,7 +196,7 @@ async def test_replicas_on_a_cluster_agree_with_a_rebuild_from_archived_logs(tmp
 @pytest.mark.parametrize(
     ("damage", "complaint"),
     [
-        (lambda keys, me, game: ("HDEL", keys.key("results"), game), ("Ratings and statistics", "The statistics")),
+        (lambda keys, me, game: ("HDEL", keys.key("results"), game), "Ratings and statistics count it wrongly."),
         (lambda keys, me, game: ("HINCRBY", keys.counts(me), "place 2 1 1", 1), "The statistics of"),
         (lambda keys, me, game: ("DEL", keys.counts()), "The statistics of the deployment"),
         (lambda keys, me, game: ("RPOP", keys.history(me)), "The rating's history of"),
@@ -207,13 +208,24 @@ async def test_replicas_on_a_cluster_agree_with_a_rebuild_from_archived_logs(tmp
 async def test_a_check_names_the_damage_that_a_rebuild_mends(backend, club, store, damage, complaint):
     game_id = await beat(*club[:2])
     before = await settled(backend.admin, *club)
+    assert not await GameLists(store).has_changed(game_id)
     await store.transact(
         [damage(Generation.shown_as(await store.redis.hget(STATE, SHOWN)), club[0].account_id, game_id)]
     )
-    found = await differences(backend.admin)
-    assert any(description.startswith(complaint) for _, description in found), found
+    ((_, description),) = await differences(backend.admin)
+    assert description.startswith(complaint)
     await collected(backend.admin.views.rebuild())
     assert await settled(backend.admin, *club) == before
+
+
+async def test_a_check_does_not_blame_the_ratings_for_rows_that_a_rebuild_has_just_switched(backend, club, store):
+    game_id, lists = await beat(*club[:2]), GameLists(store)
+    await settled(backend.admin)
+    partition = store.partition_of(game_id)
+    await store.redis.hset(lists.generation(partition).rows, game_id, b"\xff")
+    assert len(await differences(backend.admin)) == 2
+    await store.transact([("SET", lists.key(partition, part), 1) for part in ("rebuilding", "whole")])
+    assert await differences(backend.admin) == [(game_id, "Its summary cannot be read.")]
 
 
 async def test_the_commands_show_profiles_leaderboards_and_statistics(backend, club, mag18):

@@ -32,6 +32,8 @@ class RatingCheck:
         async with self._projector.at_rest() as keys:
             results, rulings = await self._all(keys.key("results")), await self._all(keys.key("rulings"))
             found = [each async for each in self._against_rows(results, rulings)]
+            if found and not await self._projector.is_made_from_present_rows():
+                found = []  # Rebuilt rows come with no word of what has changed in them.
             if not found:  # The rest is made from these.
                 faults = [*await self._wrong_counts(keys, results), *await self._wrong_ratings(keys, results)]
                 found = [ViewDifference(description=fault) for fault in faults]

@@ -32,6 +32,8 @@ BEAT_SECONDS = 0.5
 PAUSE_AFTER_FAULT_SECONDS = 10
 CHANGES_AT_ONCE = 16
 """From each partition."""
+STEPS_TO_CATCH_UP = 20
+"""Games may never stop ending, so a check waits for no more."""
 COMMANDS_AT_ONCE = 4000
 """A game takes about a hundred."""
 
@@ -98,9 +100,11 @@ class RatingProjector:
 
     @asynccontextmanager
     async def at_rest(self) -> AsyncIterator[Generation]:
-        """The generation that is shown, which nobody changes for the length of a block."""
+        """The generation that is shown, caught up with the rows. Nobody changes it for the length of a block."""
         async with self._lease.held() as write:
-            await self._step(write)
+            for _ in range(STEPS_TO_CATCH_UP):
+                if not await self._step(write):
+                    break
             if not (shown := (await self._state()).shown):
                 raise StoreFailure(ListsNotReady())
             yield Generation.shown_as(shown)
@@ -109,9 +113,16 @@ class RatingProjector:
         state = await self._state()
         return await kinds_since(self._directory, int(state.erasures), int(state.marks))
 
-    async def _step(self, write: Write) -> None:
+    async def is_made_from_present_rows(self) -> bool:
+        """It is not from when a rebuild of the rows switches a partition until the ratings have been rebuilt too."""
+        news = await self._news()
+        return news.made_from == news.state.made_from
+
+    async def _step(self, write: Write) -> bool:
+        """Whether there was anything to do."""
         if (news := await self._news()).has_work:
             await (self._rebuild if news.needs_rebuild else self._follow)(write, news)
+        return news.has_work
 
     async def _state(self) -> _State:
         values = await self._store.redis.call(STATE, ("HMGET", STATE, *_State._fields))
