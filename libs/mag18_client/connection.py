@@ -112,8 +112,8 @@ class Connection:
 
         With `version_of`, it resumes at `after_version` = the version of the last message. A request that has a
         `cursor` resumes at the last message's. Any other starts again.
-        A stream that has an end, such as a rebuild, is given `retry_seconds` from its first break, and no more: its
-        first messages are no sign that it will get further than before.
+        A stream that has an end, such as a rebuild, is given `retry_seconds` from its first break, and no more unless
+        its cursor moves on: its first messages are no sign that it will get further than before.
         """
         sent: Any = deepcopy(request)
         method = _method(request.DESCRIPTOR)
@@ -123,6 +123,7 @@ class Connection:
         patience = _Patience(self._retry_seconds)
         while True:
             stream, opened_at, delivered = rpc(sent, metadata=self._metadata), time.monotonic(), False
+            opened_from = getattr(sent, "cursor", None)
             try:
                 async for message in stream:
                     self.channels.has_answered = delivered = True
@@ -136,7 +137,7 @@ class Connection:
             except grpc.aio.AioRpcError as error:
                 if delivered or time.monotonic() - opened_at > HEALTHY_STREAM_SECONDS:
                     self.channels.has_answered = True
-                    if is_endless or not has_broken:
+                    if is_endless or not has_broken or getattr(sent, "cursor", None) != opened_from:
                         patience = _Patience(self._retry_seconds)
                 has_broken = True
                 await patience.wait_out(self._explain(type(request), error))

@@ -118,7 +118,8 @@ export class Connection {
 
   /**
    * Follows a stream until the server finishes it. After a break it resumes, or starts again if it cannot.
-   * Only a watch's patience is renewed each time: another stream's first messages are no sign that it will get further.
+   * Patience is renewed for a watch, and when a cursor has moved on: a stream's first messages are no sign that it will
+   * get further.
    */
   async *stream(method: DescMethodStreaming, fields: object, options: CallOptions): AsyncGenerator<AnyMessage, void> {
     const request = prepare(method.input, fields);
@@ -126,6 +127,7 @@ export class Connection {
     const isEndless = method.name.startsWith("Watch");
     for (let patience = new Patience(), hasBroken = false; ; hasBroken = true) {
       const token = await this.#token(method);
+      const openedFrom = request.cursor;
       let wasOpen = false;
       try {
         for await (const answer of this.#open(method, request, token, options.signal)) {
@@ -137,7 +139,7 @@ export class Connection {
         }
         return;
       } catch (failure) {
-        if (wasOpen && (isEndless || !hasBroken)) patience = new Patience();
+        if (wasOpen && (isEndless || !hasBroken || request.cursor !== openedFrom)) patience = new Patience();
         await this.#recover(failure, token, patience, options);
       }
     }
