@@ -25,9 +25,8 @@ def print_json(message: "Message") -> None:
     """One line, with the field names of the protos and of the Python SDK."""
     from google.protobuf.json_format import MessageToDict  # Offline commands do without it, and start sooner.
 
-    print(
-        json.dumps(MessageToDict(message, always_print_fields_with_no_presence=True, preserving_proto_field_name=True))
-    )
+    fields = MessageToDict(message, always_print_fields_with_no_presence=True, preserving_proto_field_name=True)
+    print(json.dumps(fields), flush=True)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, title: str = "") -> None:

@@ -142,7 +142,7 @@ ROWS = {
     "ProposeReplacement": Row("play", UNWARNED, Cast.unclocked, SEAT | {"player": {"bot": "random"}}),
     "ProposeForfeit": Row("play", UNWARNED, Cast.unclocked, SEAT),
     "SetNote": Row("play", in_game(OK), Cast.playing, {"text": "Buy SIK"}),
-    "GetNote": Row("play", ANY_ACCOUNT, Cast.playing),
+    "GetNote": Row("play", in_game(OK), Cast.playing),
     "SetStandingOrders": Row("play", SEAT_1, Cast.playing, {"seat": 1}),
     "GetStandingOrders": Row("play", SEAT_1, Cast.playing, {"seat": 1}),
     "Intervene": Row(

@@ -158,5 +158,8 @@ async def test_the_command_writes_a_file_for_each_game_and_goes_on_where_it_was_
     (folder / bulk_export.CURSOR_FILE).write_text(cursor)
     assert "Wrote 4 games" in (await mag18("games", "--export", "audit", "-o", folder)).out
     assert "-o DIR" in (await mag18("games", "--export", "audit", status=2)).err
+    assert "give that too" in (await mag18("games", "-o", folder, status=2)).err
+    assert "before it begins" in (await mag18("games", "--since", "2027-01-02", "--until", "2027-01-01", status=2)).err
+    assert (await mag18("games", "--ended-since", today - timedelta(days=1))).out.count("rated, conceded") == 2
     assert "2027-03-31" in (await mag18("games", "--since", "3/4/2027", status=2)).err
     assert (await mag18("games", "--opponent", "bob", "--variant", "supporters", "--json")).out.count("\n") == 1

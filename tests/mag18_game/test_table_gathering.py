@@ -156,5 +156,7 @@ async def test_a_note_is_its_writers_alone_and_one_device_cannot_overwrite_anoth
     assert [(await games.note(game.game_id)).text for games in (bob, backend.admin.games)] == ["", ""]
     assert (await backend.admin.views.get(game.game_id)).version == game.version
     assert "OK" not in await outcomes(ada.set_note(game.game_id, "x" * 10_001), ada.set_note("nosuchgame", "x"))
+    with api_error("NO_SUCH_GAME"):
+        await ada.note("nosuchgame")
     await ada.set_note(game.game_id, "")
     assert not await store.scan("side:*notes*")

@@ -24,7 +24,7 @@ async def test_events_are_printed_and_webhooks_managed(serve, receiver, capsys):
         await ada.client.games.cancel(game_id)
         since = "events", "--cursor", cursor, "--limit", "1"
         assert (await mag18(*since, "--kind", "game-cancelled")).endswith(f"game_cancelled  {game_id}  Ada")
-        assert json.loads((await mag18(*since, "--lobby", "--json")).splitlines()[-1])["event"]["gameId"] == game_id
+        assert json.loads((await mag18(*since, "--lobby", "--json")).splitlines()[-1])["event"]["game_id"] == game_id
         assert "game_created, " in await mag18("events", "--kind", "created", status=1)
 
         async def is_logged():

@@ -407,7 +407,7 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetNote(self, request, context):
-        """Gives the caller's private note on a game.
+        """Gives the caller's private note on a game. Without one, the game must be one that they may see.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -102,7 +102,7 @@ class GameServiceStub:
     SetNote: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.SetNoteRequest, _game_service_pb2.SetNoteResponse]
     """Replaces the caller's private note on a game that they may see. Nobody else can read it."""
     GetNote: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.GetNoteRequest, _game_service_pb2.GetNoteResponse]
-    """Gives the caller's private note on a game."""
+    """Gives the caller's private note on a game. Without one, the game must be one that they may see."""
     PlanRematch: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.PlanRematchRequest, _game_service_pb2.PlanRematchResponse]
     """Says how a player of a finished game gets a rematch: which game to join, or what to create. It changes nothing."""
 
@@ -180,7 +180,7 @@ class GameServiceAsyncStub(GameServiceStub):
     SetNote: _aio.UnaryUnaryMultiCallable[_game_service_pb2.SetNoteRequest, _game_service_pb2.SetNoteResponse]  # type: ignore[assignment]
     """Replaces the caller's private note on a game that they may see. Nobody else can read it."""
     GetNote: _aio.UnaryUnaryMultiCallable[_game_service_pb2.GetNoteRequest, _game_service_pb2.GetNoteResponse]  # type: ignore[assignment]
-    """Gives the caller's private note on a game."""
+    """Gives the caller's private note on a game. Without one, the game must be one that they may see."""
     PlanRematch: _aio.UnaryUnaryMultiCallable[_game_service_pb2.PlanRematchRequest, _game_service_pb2.PlanRematchResponse]  # type: ignore[assignment]
     """Says how a player of a finished game gets a rematch: which game to join, or what to create. It changes nothing."""
 
@@ -435,7 +435,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _game_service_pb2.GetNoteRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_game_service_pb2.GetNoteResponse, _abc.Awaitable[_game_service_pb2.GetNoteResponse]]:
-        """Gives the caller's private note on a game."""
+        """Gives the caller's private note on a game. Without one, the game must be one that they may see."""
 
     @_abc_1.abstractmethod
     def PlanRematch(

@@ -1,16 +1,14 @@
 """`mag18 events`."""
 
-import json
 from contextlib import aclosing
 from typing import Annotated
 
 import typer
-from google.protobuf.json_format import MessageToDict
 
 from mag18_api.event_kinds import word_for
 from mag18_api.v1.feed_pb2 import FeedEvent
 from mag18_cli import describing
-from mag18_cli.output import printable
+from mag18_cli.output import print_json, printable
 from mag18_cli.remote import ServerOption, TokenOption, ask
 from mag18_client import Client
 
@@ -48,7 +46,7 @@ def events(
             async for message in messages:
                 count += message.HasField("event")
                 if as_json:
-                    print(json.dumps(MessageToDict(message, always_print_fields_with_no_presence=True)), flush=True)
+                    print_json(message)
                 elif message.HasField("event"):
                     print(_line(message.event), flush=True)
                 if count == limit:

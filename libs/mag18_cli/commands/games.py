@@ -106,7 +106,12 @@ def games(
         ended_since=ended_since,
         ended_before=ended_until,
     )
-    if (export is None) != (out is None) or (export and as_json):
+    if out and not export:
+        raise typer.BadParameter("It is the folder for --export, so give that too.", param_hint="--output")
+    for start, end, option in ((since, until, "--until"), (ended_since, ended_until, "--ended-until")):
+        if start and end and end <= start:
+            raise typer.BadParameter("The span ends before it begins.", param_hint=option)
+    if export and (as_json or not out):
         raise typer.BadParameter("It takes -o DIR, and no --json.", param_hint="--export")
     if export and out:
 
@@ -122,7 +127,8 @@ def games(
         for game in found[:limit]:
             print(json.dumps(MessageToDict(game, always_print_fields_with_no_presence=True)))
     elif found:
-        print_table(("Game", "Status", "Round", "Players", "Waiting for", "Since (UTC)"), map(_row, found[:limit]))
+        headings = "Game", "Status", "Round", "Players", "Waiting for", "Since (UTC)", "Notes"
+        print_table(headings, map(_row, found[:limit]))
     else:
         print("No games.")
     if len(found) > limit:
@@ -132,4 +138,4 @@ def games(
 def _row(game: GameSummary) -> tuple[str, ...]:
     players = ", ".join(seat.name for seat in game.seats)
     waiting_for, since = describing.waiting_for(game), describing.when(game.updated_at)
-    return game.game_id, describing.status(game), game.round_name, players, waiting_for, since
+    return game.game_id, describing.status(game), game.round_name, players, waiting_for, since, describing.notes(game)

@@ -10,7 +10,7 @@ from google.protobuf.json_format import MessageToDict
 
 from mag18_api.v1.view_pb2 import GameView, SeatView
 from mag18_api.v1.words_pb2 import Phase, Step
-from mag18_cli.describing import status, waiting_for, when, word
+from mag18_cli.describing import notes, status, waiting_for, when, word
 from mag18_cli.output import print_table, printable
 from mag18_cli.remote import ServerOption, TokenOption, ask
 
@@ -49,8 +49,8 @@ def show(
 
 def _print_heading(view: GameView) -> None:
     position = view.position
-    rated = ", rated" if view.rated else ""
-    print(f"Game {view.game_id}, version {view.version} of {when(view.updated_at)} UTC: {status(view)}{rated}")
+    state = ", ".join(filter(None, (status(view), notes(view))))
+    print(f"Game {view.game_id}, version {view.version} of {when(view.updated_at)} UTC: {state}")
     if view.title:
         print(printable(view.title))
     if view.HasField("position"):

@@ -75,4 +75,7 @@ class BesideTheLog:
 
     @needs(Scope.PLAY)
     async def GetNote(self, request: pb.GetNoteRequest, caller: Caller) -> pb.GetNoteResponse:
-        return pb.GetNoteResponse(note=await self._notes.get(caller.account_id, checked_id(request.game_id)))
+        note = await self._notes.get(caller.account_id, checked_id(request.game_id))
+        if not note.text:  # A mistyped id must not look like a note that has been lost.
+            await self._logs.read(request.game_id, caller)
+        return pb.GetNoteResponse(note=note)
