@@ -87,8 +87,13 @@ async def _keys_of_each_move(redis_url, table, moves=60):
 
 
 async def test_a_bystander_is_timed_beside_each_heavy_request():
-    report = await run_beside_heavy_user(HeavyPlan(entries=120, at_once=3, seconds=0.2, bot_games=2))
-    assert [burden.work for burden in report.burdens[:-1]] == list(REQUESTS)
+    report = await run_beside_heavy_user(HeavyPlan(entries=120, at_once=3, seconds=0.2, bot_games=2, expert_games=2))
+    assert [burden.work for burden in report.burdens] == [
+        *REQUESTS,
+        "2 games of experts",
+        "2 games of experts, against a person's bot",
+        "2 games of bots, against a person's bot",
+    ]
     assert all(burden.slowest > 0 for burden in report.burdens)
 
 
