@@ -1,13 +1,40 @@
 """Every decision that a player can make. A move is always made for whoever is to act.
 
-A sum or a number of shares that is not an integer raises `TypeError`, since the rules would carry it into the cash.
+The rules carry a move's fields into the position and its files. So NumPy's integers, lists and the names of majors and
+supporters become the types declared here, and a number that is not an integer raises `TypeError`.
 """
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from operator import index
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from mag18.words import Major, Supporter
+
+_WORDS: Mapping[object, Major | Supporter] = {word: word for word in (*Major, *Supporter)}
+
+
+def _word(name: object) -> object:
+    """A name that is no word is left for the rules to refuse."""
+    return _WORDS.get(name, name)
+
+
+_MAKE_PLAIN: Mapping[str, Callable[[Any], object]] = {
+    **dict.fromkeys(("minor", "shares", "rotation", "city", "train", "seller", "price", "total"), index),
+    **dict.fromkeys(("major", "car", "supporter"), _word),
+    **dict.fromkeys(("hexes", "routes"), tuple),
+    **dict.fromkeys(("hex", "tile"), str),
+}
+_ALREADY_PLAIN = frozenset({int, tuple, Major, Supporter, type(None)})
+
+
+class _Plain:
+    __slots__: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for name in self.__slots__:
+            if type(value := getattr(self, name)) not in _ALREADY_PLAIN:
+                object.__setattr__(self, name, _MAKE_PLAIN[name](value))
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,59 +43,60 @@ class Pass:
 
 
 @dataclass(frozen=True, slots=True)
-class DraftMinor:
+class DraftMinor(_Plain):
     """Take a minor in the draft (rule 4.1)."""
 
     minor: int
 
 
 @dataclass(frozen=True, slots=True)
-class DraftShare:
+class DraftShare(_Plain):
     """Take a single share in the draft (rule 4.1)."""
 
     major: Major
 
 
 @dataclass(frozen=True, slots=True)
-class DraftSupporter:
+class DraftSupporter(_Plain):
     """Take a supporter in the draft (rule 17.5)."""
 
     supporter: Supporter
 
 
 @dataclass(frozen=True, slots=True)
-class BuyShare:
+class BuyShare(_Plain):
     """Buy a single share from the pool (rule 5.4)."""
 
     major: Major
 
 
 @dataclass(frozen=True, slots=True)
-class BuyDirectorCertificate:
+class BuyDirectorCertificate(_Plain):
     """Buy a director's certificate that is alone in the pool (rule 17.4)."""
 
     major: Major
 
 
 @dataclass(frozen=True, slots=True)
-class SellShares:
+class SellShares(_Plain):
     """Sell a block of shares of one major (rule 5.3)."""
 
     major: Major
     shares: int
 
-    def __post_init__(self) -> None:
-        index(self.shares)
-
 
 @dataclass(frozen=True, slots=True)
-class LayTile:
+class LayTile(_Plain):
     """Lay a tile (section 7). With `supporter` GSvS it is the extra upgrade of rule 17.5."""
 
     hex: str
     tile: str
     rotation: int
     supporter: Supporter | None = None
+
+    def __post_init__(self) -> None:
+        if type(self.rotation) is not int or self.supporter:  # Searches make these by the thousand.
+            _Plain.__post_init__(self)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +105,7 @@ class SpendTerrainToken:
 
 
 @dataclass(frozen=True, slots=True)
-class PlaceStation:
+class PlaceStation(_Plain):
     """Place a station (section 8). With `supporter` DDSG it costs half."""
 
     hex: str
@@ -86,21 +114,21 @@ class PlaceStation:
 
 
 @dataclass(frozen=True, slots=True)
-class ScrapTrain:
+class ScrapTrain(_Plain):
     """Scrap a train (rule 9.1). A train is named by its number of stops."""
 
     train: int
 
 
 @dataclass(frozen=True, slots=True)
-class BuyRailCar:
+class BuyRailCar(_Plain):
     """Buy the rail car that a major sells, for this turn (rule 10.5)."""
 
     car: Major
 
 
 @dataclass(frozen=True, slots=True)
-class Route:
+class Route(_Plain):
     """A train, and every hex that it passes through from its first stop to its last (rule 10.2)."""
 
     train: int
@@ -108,7 +136,7 @@ class Route:
 
 
 @dataclass(frozen=True, slots=True)
-class RunTrains:
+class RunTrains(_Plain):
     """Run these routes (rule 10.1). A train with no route stays idle."""
 
     routes: tuple[Route, ...] = ()
@@ -120,7 +148,7 @@ class RunBest:
 
 
 @dataclass(frozen=True, slots=True)
-class BuyTrain:
+class BuyTrain(_Plain):
     """Buy a new train (rule 12.2). With `supporter` KK it costs less."""
 
     train: int
@@ -128,29 +156,23 @@ class BuyTrain:
 
 
 @dataclass(frozen=True, slots=True)
-class BuyTrainFromMinor:
+class BuyTrainFromMinor(_Plain):
     """Buy another minor's train (rule 12.3). Among the legal moves the lowest price stands for every price."""
 
     train: int
     seller: int
     price: int
 
-    def __post_init__(self) -> None:
-        index(self.price)
-
 
 @dataclass(frozen=True, slots=True)
-class PayDividend:
+class PayDividend(_Plain):
     """Pay this total out of the major's cash (rule 13.1)."""
 
     total: int
 
-    def __post_init__(self) -> None:
-        index(self.total)
-
 
 @dataclass(frozen=True, slots=True)
-class UseSupporter:
+class UseSupporter(_Plain):
     """Use FJ, SMFvR or MA (rule 17.5). MA names the `train` that it extends."""
 
     supporter: Supporter

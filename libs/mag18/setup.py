@@ -6,6 +6,7 @@ what lets any game be exported.
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from operator import index
 
 from mag18.components import CONSTANTS, PLAYER_COUNTS, VARIANTS
 from mag18.edition import edition_for
@@ -35,7 +36,8 @@ def set_up(
     players: int, seed: int, options: Iterable[Option | str] = (), rules_version: RulesVersion = CURRENT_RULES
 ) -> GameSetUp:
     """Draw the minors that leave (rule 17.3) and the start prices (rule 3.2). Raises `Refused` for bad options."""
-    chosen = tuple(sorted(set(map(Option, options))))
+    players, seed = index(players), index(seed)
+    chosen = tuple(sorted(set(map(Option, [options] if isinstance(options, str) else options))))
     if refusal := check_options(players, chosen):
         raise Refused(refusal)
     if not 1 <= rules_version.number <= CURRENT_RULES.number:

@@ -1,7 +1,8 @@
-"""Finding the bot that a command line names."""
+"""Finding the bot that a command line names, and saying how it failed."""
 
 import inspect
 import sys
+import traceback
 from functools import cache
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
@@ -10,9 +11,12 @@ from types import ModuleType
 
 import typer
 
+from mag18 import IllegalMove
 from mag18.bots import BUILT_IN, Bot
 
 BOT_NAMES = f"{', '.join(BUILT_IN)}, FILE.py, FILE.py:Class or MODULE:Class"
+BOT_FAILURES = (Exception, SystemExit)
+"""A bot that calls `sys.exit` must not pass for a command that has done its work."""
 
 
 @cache
@@ -27,9 +31,21 @@ def load_bot(name: str) -> type[Bot]:
         module = _run_file(Path(source)) if source.endswith(".py") else _import(source)
     except OSError:
         raise
-    except Exception as error:
+    except BOT_FAILURES as error:
         raise typer.TyperException(f"{source} could not be loaded: {type(error).__name__}: {error}") from error
     return _bot_in(module, source, class_name)
+
+
+def fault_of(error: BaseException) -> str:
+    """What a bot did wrong, with the last line of its author's that was reached."""
+    where = ""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        package = frame.f_globals.get("__name__", "").partition(".")[0]
+        if package.partition("_")[0] != "mag18" and package not in sys.stdlib_module_names:
+            where = f" at {frame.f_code.co_filename}:{line}"
+    if isinstance(error, IllegalMove):
+        return f"a bot chose an illegal move{where}: {error} [{error.refusal.code}]"
+    return f"a bot failed{where}: {type(error).__name__}: {error}"
 
 
 def _import(module: str) -> ModuleType:

@@ -2,9 +2,12 @@
 
 import asyncio
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import aclosing
+from contextvars import copy_context
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from threading import Thread
 from time import monotonic
 from typing import TypeVar
 
@@ -57,6 +60,23 @@ async def play_seats(client: Client, game_id: str, bot: Bot) -> Game | None:
     return None
 
 
+async def _in_own_thread(work: Callable[[], T]) -> T:
+    """In a pool's few threads games would wait for each other, and the program's exit for a bot that hangs."""
+    outcome = Future[T]()
+    outcome.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except StopIteration as error:  # An asyncio future cannot hold one, and would never be done.
+            outcome.set_exception(RuntimeError("the bot raised StopIteration").with_traceback(error.__traceback__))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    Thread(target=copy_context().run, args=[run], daemon=True).start()
+    return await asyncio.wrap_future(outcome)
+
+
 class _ServerClock:
     """The server's time, whatever this machine's clock says."""
 
@@ -107,7 +127,7 @@ class _Player:
             clock_reader.set(partial(self._read_clock, table, asked) if table.settings.clock else None)
             return decide()
 
-        return await asyncio.to_thread(with_clock)
+        return await _in_own_thread(with_clock)
 
     def _read_clock(self, table: Table, asked: list[Chair]) -> ClockReading:
         """One answer may stand for several of the account's seats, and is due by the shortest of their clocks."""

@@ -83,6 +83,8 @@ class Environment(AECEnv[str, Observation, Any]):
         """Raises `ValueError`, and changes nothing, unless the mask allows the action."""
         if self.game.is_over:
             return self._was_dead_step(action)
+        if isinstance(action, Action):
+            raise TypeError(f"An action is a number. `action_for` gives the one for {action!r}.")
         if action is None or index(action) not in self._legal:
             raise ValueError(f"The mask of {self.agent_selection} does not allow action {action}.")
         self._take(ACTIONS[action])

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import signal
 import sys
 from datetime import timedelta
 from pathlib import Path
@@ -131,6 +132,50 @@ async def test_the_example_bot_accepts_an_invitation_and_plays_a_built_in_bot_to
         await bot.wait()
     scores = (await admin.views.get(game_id)).scores
     assert line == f"{game_id}: finished: seat 1 {scores[1]}, seat 2 {scores[2]}\n"
+
+
+FAULTY_BOT = """
+import sys, threading
+from mag18 import Bot
+
+def hang():
+    print("Hanging", file=sys.stderr)
+    threading.Event().wait()
+
+class Faulty(Bot):
+    def choose(self, game):
+        return [lambda: None, lambda: next(iter(())), sys.exit, hang][game.state.setup.seed]()
+"""
+
+
+async def test_a_bots_fault_costs_it_only_that_game_and_an_interrupt_ends_one_that_hangs(backend, new_player, tmp_path):
+    author, game_ids = await new_player(), []
+    (file := tmp_path / "faulty.py").write_text(FAULTY_BOT)
+    for seed in range(4):
+        seats = [SeatPlan(author.account_id), SeatPlan(bot="random")]
+        game_ids.append((await author.client.games.create(2, seats=seats, seed=seed)).game_id)
+        await author.client.games.start(game_ids[-1])
+    options = "--server", json.dumps(backend.server), "--token", author.token
+    bot = await asyncio.create_subprocess_exec(
+        sys.executable, "-m", "mag18_cli", "bot", file, *options, stderr=asyncio.subprocess.PIPE
+    )
+    unseen = {
+        f"mag18: {game_ids[0]}: a bot failed: TypeError: Faulty chose None, which is not a move",
+        f"mag18: {game_ids[1]}: a bot failed at {file}:11: RuntimeError: the bot raised StopIteration",
+        f"mag18: {game_ids[2]}: a bot failed at {file}:11: SystemExit",
+        "Hanging",
+    }
+    try:
+        async with asyncio.timeout(60):
+            while unseen:
+                line = (await bot.stderr.readline()).decode()
+                assert line, unseen
+                unseen = {each for each in unseen if each not in line}
+            bot.send_signal(signal.SIGINT)
+            assert await bot.wait() == 130
+    finally:
+        if bot.returncode is None:
+            bot.kill()
 
 
 class Haggler(RandomBot):

@@ -3,15 +3,30 @@
 import pickle
 import tracemalloc
 from copy import deepcopy
+from dataclasses import fields, is_dataclass
 
+import numpy as np
 import pytest
 
-from mag18.bots import GreedyBot, RandomBot, play_game
+from mag18.bots import BUILT_IN, GreedyBot, RandomBot, play_game
 from mag18.events import RulesVersion
 from mag18.evolve import evolve
 from mag18.game import MOVES_PER_KEPT_POSITION, Game, IllegalMove
-from mag18.moves import BuyTrainFromMinor, DraftMinor, EndGame, Pass, PayDividend, RunBest, SellShares
+from mag18.moves import (
+    BuyTrainFromMinor,
+    DraftMinor,
+    EndGame,
+    LayTile,
+    Pass,
+    PayDividend,
+    Route,
+    RunBest,
+    RunTrains,
+    SellShares,
+)
+from mag18.refusal import Refused
 from mag18.refusals import GameIsOver, WrongStep
+from mag18.site import write_export
 from mag18.words import Major, Step, of_minor, of_seat
 from tests.mag18.positions import NORTH, TO_OFFBOARD, gains, minor_at, play, raised, route, run
 
@@ -50,8 +65,34 @@ def test_what_is_not_a_move_is_a_type_error():
         Game.new(3).play("pass")
 
 
-@pytest.mark.parametrize("move", [(PayDividend,), (BuyTrainFromMinor, 2, 11), (SellShares, Major.SIK)])
-def test_a_sum_or_a_number_of_shares_must_be_an_integer(move):
+def test_moves_made_of_numpys_integers_lists_and_names_give_the_same_game_and_file():
+    def loose(value):
+        if is_dataclass(value):
+            return type(value)(*(loose(getattr(value, field.name)) for field in fields(value)))
+        if isinstance(value, tuple):
+            return [*map(loose, value)]
+        return np.int32(value) if isinstance(value, int) else value and str(value)
+
+    plain, game = Game.new(3, 2**30, ["supporters"]), Game.new(np.int32(3), np.int32(2**30), "supporters")
+    for _ in range(400):
+        move = RandomBot().choose(plain)
+        if move == RunBest():
+            move = RunTrains(tuple(Route(route.train, route.hexes) for route in plain.best_run().routes))
+        plain, game = plain.play(move), game.play(loose(move))
+    assert repr(game.history) == repr(plain.history)
+    assert write_export(game, "ABC").data == write_export(plain, "ABC").data
+
+
+@pytest.mark.parametrize("bot", BUILT_IN.values())
+def test_a_built_in_bot_says_that_a_finished_game_is_over(bot, finished):
+    with pytest.raises(Refused, match="is over"):
+        bot().choose(finished)
+
+
+@pytest.mark.parametrize(
+    "move", [(PayDividend,), (BuyTrainFromMinor, 2, 11), (SellShares, Major.SIK), (LayTile, "H27", "57")]
+)
+def test_a_number_in_a_move_must_be_an_integer(move):
     kind, *fields = move
     with pytest.raises(TypeError, match="integer"):
         kind(*fields, 20 / 2)

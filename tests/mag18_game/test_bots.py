@@ -1,9 +1,11 @@
 """Bots at a server's tables: what an author's bot can see, and how the built-in ones share the backend."""
 
 import asyncio
+import os
 from datetime import timedelta
 from itertools import pairwise
 from statistics import median
+from threading import Barrier
 
 import pytest
 
@@ -60,6 +62,22 @@ async def test_a_bot_sees_the_clock_of_the_seat_that_is_asked_run_down(backend, 
 
 async def test_a_bot_has_no_clock_at_a_table_without_one(backend):
     assert await watched(await start_game(backend.new_player, 2)) == {"choose": (None, None), "agree": (None, None)}
+
+
+async def test_games_do_not_wait_for_each_others_thinking(backend):
+    all_thinking = Barrier(min(os.cpu_count() + 4, 32) + 1)  # One more than asyncio's own pool has threads.
+
+    class Waiter(Bot):
+        def choose(self, game):
+            all_thinking.wait(60)
+            return EndGame()
+
+    player = await backend.new_player()
+    games, seats = player.client.games, [SeatPlan(player.account_id)] * 2
+    game_ids = [(await games.create(2, seats=seats, hotseat=True)).game_id for _ in range(all_thinking.parties)]
+    await asyncio.gather(*map(games.start, game_ids))
+    finished = await asyncio.gather(*(play_seats(player.client, game_id, Waiter()) for game_id in game_ids))
+    assert all(game.is_over for game in finished)
 
 
 async def test_a_live_game_is_given_as_the_librarys_without_its_undone_moves(backend):

@@ -144,6 +144,8 @@ def test_what_the_environment_cannot_do_is_refused_in_words():
         env(2, ["supporters"])
     with pytest.raises(ValueError, match="No action stands for EndGame"):
         env().action_for(EndGame())
+    with pytest.raises(TypeError, match="`action_for` gives the one for DraftMinor"):
+        env().step(DraftMinor(1))
 
 
 def test_one_seed_settles_every_later_game():

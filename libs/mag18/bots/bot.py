@@ -8,6 +8,9 @@ from mag18.bots.clock import ClockReading, clock_reader
 from mag18.bots.neutral import neutral_move
 from mag18.game import Game
 from mag18.moves import BuyTrainFromMinor, Move
+from mag18.refusal import Refused
+from mag18.refusals import GameIsOver
+from mag18.words import Step
 
 
 class Bot(ABC):
@@ -56,11 +59,22 @@ class Bot(ABC):
         return Random(f"{self.seed} {state.setup.seed} {state.step} {moment} {[*state.cash.values()]}")
 
 
+def step_to_decide(game: Game) -> Step:
+    """Raises `Refused` if the game is over."""
+    if game.state.step is None:
+        raise Refused(GameIsOver())
+    return game.state.step
+
+
 def next_choice(bot: Bot, game: Game, declined: Sequence[Move]) -> Move:
     """A declined offer may be followed by one more choice. After that, or a lost vote, comes the neutral move."""
     match declined:
         case []:
-            return bot.choose(game)
+            move = bot.choose(game)
         case [BuyTrainFromMinor() as offer]:
-            return bot.choose_instead(game, offer)
-    return neutral_move(game)
+            move = bot.choose_instead(game, offer)
+        case _:
+            return neutral_move(game)
+    if not isinstance(move, Move):
+        raise TypeError(f"{type(bot).__name__} chose {move!r}, which is not a move")
+    return move

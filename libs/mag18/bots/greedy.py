@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping
 
 from mag18.bots import building, investing, running
-from mag18.bots.bot import Bot
+from mag18.bots.bot import Bot, step_to_decide
 from mag18.bots.neutral import neutral_move
 from mag18.game import Game
 from mag18.moves import Move
 from mag18.words import Step
 
-ADVICE: Mapping[Step | None, Callable[[Game], Mapping[Move, float]]] = {
+ADVICE: Mapping[Step, Callable[[Game], Mapping[Move, float]]] = {
     Step.DRAFT: investing.picks,
     Step.STOCK: investing.trades,
     Step.TRACK: building.lays,
@@ -29,7 +29,7 @@ class GreedyBot(Bot):
     """
 
     def choose(self, game: Game) -> Move:
-        gains = ADVICE[game.state.step](game)
+        gains = ADVICE[step_to_decide(game)](game)
         most = max(gains.values(), default=0)
         if most <= 0:
             return neutral_move(game)

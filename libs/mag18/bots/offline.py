@@ -25,8 +25,6 @@ def _agreed_move(game: Game, seated: dict[Seat, Bot]) -> Move:
 
 
 def _others_agree(game: Game, move: Move, seated: dict[Seat, Bot]) -> bool:
-    if not isinstance(move, Move):
-        raise TypeError(f"{type(seated[game.state.seat]).__name__} chose {move!r}, which is not a move")
     if isinstance(move, BuyTrainFromMinor):
         if refusal := game.refusal(move):
             raise IllegalMove(refusal)

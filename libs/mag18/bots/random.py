@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from mag18.bots.bot import Bot
+from mag18.bots.bot import Bot, step_to_decide
 from mag18.game import Game
 from mag18.moves import BuyTrainFromMinor, Move, ScrapTrain
 
@@ -14,6 +14,7 @@ class RandomBot(Bot):
     """
 
     def choose(self, game: Game) -> Move:
+        step_to_decide(game)
         kinds: dict[type, list[Move]] = defaultdict(list)
         for move in game.legal_moves:
             if _is_considered(game, move):

@@ -88,7 +88,7 @@ def parse(data: bytes | str) -> File:
     if len(data) > MAX_BYTES:
         raise Refused(FileOverLimit(MAX_BYTES, "bytes"))
     try:
-        document = json.loads(data, parse_float=_number)
+        document = json.loads(data.removeprefix("\ufeff") if isinstance(data, str) else data, parse_float=_number)
     except (ValueError, RecursionError) as error:
         raise Refused(_why_not_json(error)) from None
     if refusal := _why_not_a_game(document):

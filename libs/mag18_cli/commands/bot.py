@@ -1,6 +1,7 @@
 """`mag18 bot`: an author's own bot at an account's games."""
 
 import asyncio
+import os
 import sys
 from typing import Annotated
 
@@ -9,7 +10,7 @@ import typer
 from mag18.bots import Bot
 from mag18_api.v1.inbox_service_pb2 import INBOX_KIND_INVITATION, NOTICE_KIND_CHECK_IN, InboxItem
 from mag18_api.v1.table_events_pb2 import GAME_STATUS_FINISHED
-from mag18_cli.bots import BOT_NAMES, load_bot
+from mag18_cli.bots import BOT_FAILURES, BOT_NAMES, fault_of, load_bot
 from mag18_cli.output import printable
 from mag18_cli.remote import ServerOption, TokenOption, ask
 from mag18_client import ApiError, Client, play_seats
@@ -36,7 +37,7 @@ def bot(
     async def calls(client: Client) -> None:
         async with asyncio.TaskGroup() as games:
             for game_id in dict.fromkeys(game_ids or ()):
-                games.create_task(_play(client, game_id, bot_class()))
+                games.create_task(_play(client, game_id, bot_class))
             if not game_ids:
                 await _follow_inbox(client, games, bot_class, join)
 
@@ -53,9 +54,11 @@ async def _follow_inbox(client: Client, games: asyncio.TaskGroup, bot_class: typ
                 await client.games.join(item.game_id)
             elif (await client.views.get(item.game_id)).status == GAME_STATUS_FINISHED:
                 return  # The inbox lags, so it may name a game that has just been reported.
-            await _play(client, item.game_id, bot_class())
+            await _play(client, item.game_id, bot_class)
         except ApiError as error:
             print(printable(f"mag18: {item.game_id}: {error} [{error.code}]"), file=sys.stderr)
+        except typer.TyperException as error:
+            print(printable(f"mag18: {error.format_message()}"), file=sys.stderr)
         finally:
             playing.remove(item.game_id)
 
@@ -76,7 +79,12 @@ async def _check_in(client: Client, tournament_id: str) -> None:
         print(printable(f"mag18: {tournament_id}: {error} [{error.code}]"), file=sys.stderr)
 
 
-async def _play(client: Client, game_id: str, bot: Bot) -> None:
-    game = await play_seats(client, game_id, bot)
+async def _play(client: Client, game_id: str, bot_class: type[Bot]) -> None:
+    try:
+        game = await play_seats(client, game_id, bot_class())
+    except BOT_FAILURES as error:
+        if isinstance(error, ApiError) or os.environ.get("MAG18_TRACEBACK"):
+            raise
+        raise typer.TyperException(f"{game_id}: {fault_of(error)}") from error
     scores = game and ", ".join(f"seat {seat:d} {score}" for seat, score in game.scores.items())
     print(f"{game_id}: {f'finished: {scores}' if game else 'no seat to play'}", flush=True)

@@ -3,10 +3,10 @@
 import json
 import os
 import sys
-import traceback
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing import get_context
@@ -16,10 +16,10 @@ from typing import Annotated, Any
 
 import typer
 
-from mag18 import Game, IllegalMove, Option, play_game
+from mag18 import Game, Option, play_game
 from mag18.events import TrainsRan
 from mag18.site import write_export
-from mag18_cli.bots import BOT_NAMES, load_bot
+from mag18_cli.bots import BOT_FAILURES, BOT_NAMES, fault_of, load_bot
 from mag18_cli.confidence import mean_interval, share_interval
 from mag18_cli.output import print_table, printable, progress
 
@@ -75,12 +75,13 @@ def selfplay(
     setup = Game.new(players, options=options or ()).state.setup
     if len(names) > players:
         raise typer.TyperException(f"{len(names)} bots do not fit in {players} seats.")
-    for name in names:
-        load_bot(name)
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        for name in names:
+            load_bot(name)
     if save:
         save.mkdir(parents=True, exist_ok=True)
 
-    play = partial(_play, names + names[-1:] * (players - len(names)), setup.options, save)
+    play = partial(_play, names + names[-1:] * (players - len(names)), setup.options, save, as_json)
     results = []
     with progress("Playing", games) as advance:
         for game in _in_parallel(play, range(seed, seed + games), processes or os.cpu_count() or 1):
@@ -114,25 +115,19 @@ def _in_parallel(play: Callable[[int], list[Result]], seeds: range, processes: i
         yield from pool.map(play, seeds)
 
 
-def _play(names: list[str], options: Sequence[Option], save: Path | None, seed: int) -> list[Result]:
+def _play(names: list[str], options: Sequence[Option], save: Path | None, as_json: bool, seed: int) -> list[Result]:
     names = [names[(seat - seed) % len(names)] for seat in range(len(names))]
     try:
-        game = play_game([load_bot(name)(seed) for name in names], seed, options)
-    except Exception as error:
-        raise typer.TyperException(f"In the game of seed {seed}, {_fault(error)}") from error
+        with redirect_stdout(sys.stderr if as_json else sys.stdout):
+            game = play_game([load_bot(name)(seed) for name in names], seed, options)
+    except BOT_FAILURES as error:
+        raise typer.TyperException(f"In the game of seed {seed}, {fault_of(error)}") from error
     if save:
         export = write_export(game, [f"{name} {seat}" for seat, name in enumerate(names, 1)])
         (save / f"{seed}.json").write_bytes(export.data)
         for problem in export.problems:
             print(printable(f"mag18: {seed}.json: {problem}"), file=sys.stderr)
     return _results(game, names)
-
-
-def _fault(error: Exception) -> str:
-    if isinstance(error, IllegalMove):
-        return f"a bot chose an illegal move: {error} [{error.refusal.code}]"
-    where = traceback.extract_tb(error.__traceback__)[-1]
-    return f"a bot failed at {where.filename}:{where.lineno}: {type(error).__name__}: {error}"
 
 
 def _results(game: Game, names: list[str]) -> list[Result]:

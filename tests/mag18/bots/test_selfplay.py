@@ -31,6 +31,9 @@ def folder(tmp_path, monkeypatch):
         "none.py": "from mag18 import GreedyBot",
         "typo.py": "def (",
         "crash.py": QUITTER.replace("EndGame()", "1 / 0"),
+        "leaver.py": QUITTER.replace("EndGame()", "__import__('sys').exit()"),
+        "dreamer.py": QUITTER.replace("EndGame()", "game.play(game.best_run())"),
+        "talker.py": QUITTER.replace("EndGame()", "print('Thinking') or EndGame()") + "print('Loading')",
         "cheat.py": QUITTER.replace("EndGame", "Pass"),
     }.items():
         (tmp_path / name).write_text(text)
@@ -81,6 +84,10 @@ def test_the_interval_of_a_mean_is_wider_for_few_games():
     assert mean_interval([10, 30] * 500) == pytest.approx((19.38, 20.62), abs=0.005)
 
 
+def test_what_a_bot_prints_stays_out_of_the_json(folder, capsys):
+    assert report(capsys, "talker.py", "--games", 1)["games"] == 1
+
+
 def test_without_json_there_are_three_tables(capsys):
     assert run(["selfplay", "random", "--players", "2", "--games", "1"]) == 0
     lines = map(str.strip, capsys.readouterr().out.splitlines())
@@ -103,6 +110,8 @@ def test_a_game_that_ends_in_the_draft_has_no_table_of_minors(folder, capsys):
         ("two.py", "two.py has several bots: Other, Quitter."),
         ("two.py:Third", "has no subclass of mag18.Bot called Third"),
         ("crash.py --games 2", "crash.py:6: ZeroDivisionError"),
+        ("leaver.py --games 1", "leaver.py:6: SystemExit"),
+        ("dreamer.py --games 1", "dreamer.py:6: Refused"),
         ("cheat.py --games 1 --seed 3", "In the game of seed 3, a bot chose an illegal move: The draft step cannot"),
         ("random random random --players 2", "3 bots do not fit in 2 seats."),
         ("--players 7", "[WRONG_PLAYER_COUNT]"),

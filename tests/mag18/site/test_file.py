@@ -97,6 +97,7 @@ def test_anything_but_a_files_contents_is_refused_in_plain_words(given, cause):
 
 
 def test_contents_may_be_text_or_bytes():
+    assert read_export("\ufeff" + TEXT).game == read_export(TEXT).game
     assert read_export(TEXT).game.history == read_export(bytearray(TEXT.encode())).game.history != []
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from mag18.bots.bot import Bot
+from mag18.bots.bot import Bot, step_to_decide
 from mag18.bots.expert import dividends, draft, runs, stations, stock, track, trains
 from mag18.bots.expert.outlook import Outlook
 from mag18.bots.expert.tuned import TUNED
@@ -10,7 +10,7 @@ from mag18.game import Game
 from mag18.moves import BuyTrainFromMinor, Move
 from mag18.words import Step
 
-DECISIONS: Mapping[Step | None, Callable[[Outlook], Move]] = {
+DECISIONS: Mapping[Step, Callable[[Outlook], Move]] = {
     Step.DRAFT: draft.pick,
     Step.STOCK: stock.trade,
     Step.TRACK: track.lay,
@@ -31,7 +31,7 @@ class ExpertBot(Bot):
     tuned = TUNED
 
     def choose(self, game: Game) -> Move:
-        return DECISIONS[game.state.step](Outlook(game, game.state.seat, self.seed, self.tuned))
+        return DECISIONS[step_to_decide(game)](Outlook(game, game.state.seat, self.seed, self.tuned))
 
     def accept_offer(self, game: Game, move: BuyTrainFromMinor) -> bool:
         owner = game.minors[move.seller].owner
