@@ -42,6 +42,12 @@ async def _watch(client: Client, game_id: str, after_version: int, to_version: i
             pass
 
 
+async def _export(client: Client) -> None:
+    async with aclosing(client.exports.games("18xx", mine=True)) as games:
+        async for _ in games:
+            pass
+
+
 REQUESTS: Mapping[str, Callable[[Client, LongGame, int], Awaitable[object]]] = {
     "A past view": lambda client, game, at: client.views.get(game.game_id, at_version=at),
     "A page of history": lambda client, game, at: _history(client, game.game_id, at),
@@ -53,6 +59,7 @@ REQUESTS: Mapping[str, Callable[[Client, LongGame, int], Awaitable[object]]] = {
     "The series": lambda client, game, at: client.exports.series(game.game_id),
     "A drawing of a past version": lambda client, game, at: client.drawings.board(game.game_id, at_version=at),
     "An audit file": lambda client, game, at: client.exports.game(game.game_id, "audit"),
+    "An export of all its games": lambda client, game, at: _export(client),
     "A fork": lambda client, game, at: client.games.fork(game.game_id, game.version),
 }
 """Each is given a version drawn at random."""
