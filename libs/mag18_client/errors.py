@@ -28,6 +28,10 @@ class ApiError(Exception):
         self.facts = dict(facts or {})
         self.retry_after_seconds = retry_after_seconds
 
+    def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
+        """So that one raised in a pool of processes reaches whoever waits, and does not break the pool."""
+        return type(self), (str(self), self.status, self.code, self.facts, self.retry_after_seconds)
+
     @classmethod
     def from_grpc(cls, error: grpc.aio.AioRpcError) -> Self:
         info, retry = error_details_pb2.ErrorInfo(), error_details_pb2.RetryInfo()

@@ -1,4 +1,5 @@
 import asyncio
+import pickle
 
 import pytest
 
@@ -38,6 +39,14 @@ async def test_a_refusal_that_time_will_not_cure_is_raised_at_once(backend, coun
     with api_error("TOO_MANY_CALLS"):
         await add(backend.admin)
     assert len(counter.request_ids) == 2
+
+
+async def test_an_error_can_be_handed_to_another_process(backend, counter):
+    counter.before_adding = [Refused(TooManyCalls("1", 3600))]
+    with api_error("TOO_MANY_CALLS") as caught:
+        await add(backend.admin)
+    copy = pickle.loads(pickle.dumps(caught.value))
+    assert (str(copy), vars(copy)) == (str(caught.value), vars(caught.value))
 
 
 async def test_retries_come_to_an_end(backend, counter):
