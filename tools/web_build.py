@@ -11,7 +11,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 from platformdirs import user_cache_path
 
 ROOT = Path(__file__).resolve().parents[1]
-OLDEST_NODE = 20
+OLDEST_NODE = "20.19"
 
 
 class WebBuildHook(BuildHookInterface):
@@ -45,13 +45,17 @@ def _path_with_node() -> str:
     path = os.environ.get("PATH", os.defpath)
     if shutil.which("node") and shutil.which("npm"):
         version = subprocess.run(["node", "--version"], capture_output=True, text=True, check=False).stdout
-        if version and int(version.lstrip("v").partition(".")[0]) >= OLDEST_NODE:
+        if version and _numbers(version) >= _numbers(OLDEST_NODE):
             return path
     prefix = user_cache_path("mag18") / "node"
     if not (prefix / "installed").exists():
         asyncio.run(_install_node(prefix))
         (prefix / "installed").touch()
     return f"{prefix / 'bin'}{os.pathsep}{path}"
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in version.lstrip("v").split(".")[:2]]
 
 
 async def _install_node(prefix: Path) -> None:

@@ -9,7 +9,7 @@ from mag18.refusal import Refused
 from mag18_api.v1.audit_pb2 import AuditedLog, KeptReceipt
 from mag18_audit.draws import Draws
 from mag18_audit.refusals import AuditFailed
-from mag18_audit.senders import Senders
+from mag18_audit.senders import Person, Senders
 from mag18_audit.signatures import Authorship
 from mag18_audit.verdict import Verdict
 from mag18_store.chain import Entry
@@ -21,6 +21,9 @@ class Findings(Protocol):
 
     @property
     def senders(self) -> Senders: ...
+
+    @property
+    def people(self) -> list[Person]: ...
 
     @property
     def authorship(self) -> Authorship: ...

@@ -1,18 +1,24 @@
 """Two files of one game or tournament: does one continue the other, or has the host told two stories?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
+
+from google.protobuf.message import DecodeError
 
 from mag18.refusal import Refused
 from mag18_api.v1.audit_pb2 import AuditedLog, AuditFile
+from mag18_api.v1.tournament_record_pb2 import TournamentRecord
 from mag18_audit.chains import Chains
 from mag18_audit.refusals import AuditFailed, DifferentHosts, NothingInCommon
 from mag18_audit.times import CLOCK_SLACK
 from mag18_audit.verdict import NO_TRUSTED_KEY, Falsehood, moment, section
-from mag18_store.chain import hash_of
+from mag18_store.chain import hash_of, unseal
 from mag18_store.signing import PublicKey
+
+Key = TypeVar("Key", int, str)
 
 
 class Ends(NamedTuple):
@@ -122,6 +128,8 @@ def compare(one: SignedFile, other: SignedFile, in_order: bool = False) -> Compa
         if one.covers(log_id, other) and other.covers(log_id, one)
     ]
     false = [Falsehood(failure) for log in logs if (failure := _split(log, one, other, in_order))]
+    if not false and one.chains.is_whole and other.chains.is_whole:
+        false = [Falsehood(failure) for failure in _false_names(one, other)]
     if false and not trusted and one.chains.signers != other.chains.signers:
         raise Refused(DifferentHosts())
     return Comparison(logs, false, list(_renamed(one.file, other.file)), trusted)
@@ -138,12 +146,42 @@ def _split(log: Ends, one: SignedFile, other: SignedFile, in_order: bool) -> Aud
     return None
 
 
+def _false_names(one: SignedFile, other: SignedFile) -> Iterator[AuditFailed]:
+    """A handle never changes, and an entrant's name only by an entry. An erasure takes either away."""
+    subject, theirs = one.subject, other.logs.get(one.subject.log_id, AuditedLog())
+    faults = [
+        f'the host signed both "{this}" and "{that}" as the handle of the account {account_id}'
+        for account_id, this, that in _differing(one.file.handles, other.file.handles)
+    ]
+    if renamed := list(_differing(subject.entrant_names, theirs.entrant_names)):
+        shorter, longer = sorted((subject, theirs), key=lambda log: len(log.entries))
+        corrected = set(_corrected_names(longer, len(shorter.entries)))
+        faults += (
+            f'the host signed both "{this}" and "{that}" as the name of entrant {number}, and no entry corrects it'
+            for number, this, that in renamed
+            if number not in corrected
+        )
+    return (AuditFailed(subject.kind, subject.log_id, len(subject.entries), fault) for fault in faults)
+
+
+def _corrected_names(log: AuditedLog, after_version: int) -> Iterator[int]:
+    for stored in log.entries[after_version:]:
+        with suppress(DecodeError):
+            for event in TournamentRecord.FromString(unseal(log.log_id, stored, bytes).record).events:
+                if "name" in event.entry_edited.details:
+                    yield event.entry_edited.entrant
+
+
+def _differing(one: Mapping[Key, str], other: Mapping[Key, str]) -> Iterator[tuple[Key, str, str]]:
+    for key, name in sorted(one.items()):
+        if name and other.get(key) and name != other[key]:
+            yield key, name, other[key]
+
+
 def _renamed(first: AuditFile, second: AuditFile) -> Iterator[str]:
     """An organiser may correct a name, and an erasure takes one away."""
-    one, other = _names(first), _names(second)
-    for what, name in one.items():
-        if name and other.get(what) and name != other[what]:
-            yield f'{what} is "{name}" in the first file, and "{other[what]}" in the second.'
+    for what, this, that in _differing(_names(first), _names(second)):
+        yield f'{what} is "{this}" in the first file, and "{that}" in the second.'
 
 
 def _names(file: AuditFile) -> dict[str, str]:

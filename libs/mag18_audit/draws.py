@@ -14,9 +14,9 @@ from mag18_table.state import Table
 
 class Source(StrEnum):
     DRAWN = auto()
-    """From the host's secret and from values that players signed."""
+    """From the host's secret and from values that players signed once they had seen its commitment."""
     UNSIGNED = auto()
-    """The same, but the host could have made up a value."""
+    """The same, but the host could have made up a value, left one out, or picked its secret to suit them."""
     CHOSEN = auto()
     HOST = auto()
     """With no commitment."""
@@ -26,12 +26,17 @@ class Source(StrEnum):
 
 _SENTENCES = {
     Source.DRAWN: "{} came from a secret that the host had committed to, and from values that the players signed.",
-    Source.UNSIGNED: "{} came from a secret that the host had committed to, and from values that were not all signed.",
+    Source.UNSIGNED: "{} came from a draw that the host could have steered, since not every player signed their part.",
     Source.CHOSEN: "{} came from a seed that was chosen, and not drawn.",
     Source.HOST: "{} came from a seed that the host could have chosen.",
     Source.TOURNAMENT: "{} came from the tournament's draw, which its own log shows.",
     Source.COPIED: "{} came with the game that was copied.",
 }
+
+FAIR_PLAY = "That it did not steer a draw by turning away the last player to join, or with that player's help."
+
+_NOBODY = 0
+"""In place of a version, for a value that no signature can vouch for."""
 
 
 class DrawFinding(NamedTuple):
@@ -61,23 +66,33 @@ class Draws:
         self._state: Table | Tournament | None = None
         self._givers: dict[int, int] = {}
         """The version that gave the value of each seat or entrant."""
+        self._values: dict[int, str] = {}
         self._rounds: dict[int, list[int]] = {}
         """The versions that gave the values of each round's draw. A game has only the round 0."""
 
     def note(self, entry: Entry[bytes], record: GameRecord | TournamentRecord, after: Table | Tournament) -> None:
         self._state = after
+        signed = entry.sender_signature
+        giver = entry.version if entry.version == 1 or (signed is not None and signed.seen_version) else _NOBODY
         for event in record.events:
             match event:
                 case SeatTaken(seat=number) | EntrantAdded(entrant=number) | EntryClaimed(entrant=number):
-                    self._givers.pop(number, None)
-                    self._givers |= {number: entry.version} if event.draw_value else {}
+                    self._forget(number)
+                    if event.draw_value:
+                        self._givers[number], self._values[number] = giver, event.draw_value
+                    elif event.account_id:
+                        self._givers[number] = _NOBODY
                 case SeatEmptied():
-                    self._givers.pop(event.seat, None)
+                    self._forget(event.seat)
                 case GameStarted():
-                    versions = set(self._givers.values())
-                    self._rounds[0] = [*versions, entry.version] if len(versions) < 2 else [*versions]
+                    adds_own = len(set(self._values.values())) < 2
+                    self._rounds[0] = [*self._givers.values(), *[giver] * adds_own]
                 case RoundSeated(draw=draw) if draw:
-                    self._rounds[event.round] = list(self._givers.values()) or [entry.version]
+                    self._rounds[event.round] = list(self._givers.values()) or [giver]
+
+    def _forget(self, number: int) -> None:
+        self._givers.pop(number, None)
+        self._values.pop(number, None)
 
     def made(self, proved: Set[int]) -> list[DrawFinding]:
         """`proved` are the versions that their senders signed."""

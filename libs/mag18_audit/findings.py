@@ -112,7 +112,7 @@ class GameFindings:
         yield f"Game {table.game_id} is {table.status}, at version {table.version}."
         yield f"Every entry is chained, signed, and legal under rules version {rules.number}{old_rules}."
         yield f"Entries by role: {', '.join(f'{role} {count}' for role, count in self.roles.most_common())}."
-        if self.roles[Role.COPY]:
+        if self.copied_moves:
             origin = table.created.origin
             fork = f"game {origin.forked_from} at version {origin.forked_at_version}"
             source = fork if origin.forked_from else "an imported file"

@@ -13,10 +13,7 @@ from mag18_competition.commands import ERASED, CreateTournament, EnterPlayers, R
 from mag18_store.signing import PublicKey
 from mag18_table.commands import Role
 
-_NEVER_SENT = (
-    "it is in your name, but you have no receipt for it and no key of yours signed it. If you sent it from another "
-    "device or through an app, add the receipts or the key of that"
-)
+_NEVER_SENT = "it is in your name, but you have no receipt for it and no key of yours signed it. "
 
 
 def sent_fault(case: Case, version: int, record: Any) -> str | None:
@@ -88,8 +85,19 @@ def _uncovered(logs: Sequence[tuple[Case, Authorship]], account_id: str, keys: s
             if sent.key in keys:
                 authorship.sent[version] = sent._replace(proof=Proof.PROVED)
             elif version not in case.own_receipts and version not in excused:
-                yield _failure(case, version, _NEVER_SENT)
+                yield _failure(case, version, _NEVER_SENT + _innocent_cause(sent))
                 break
+
+
+def _innocent_cause(sent: Sent) -> str:
+    if sent.key:
+        return (
+            f"Its key is {PublicKey(sent.key)}. If that is another device's or one that you lost, add it with "
+            "--player-key. If you never had it, the entry is forged"
+        )
+    if sent.role is Role.STANDING_ORDER:
+        return "An unsigned standing order made it. Unless you gave that in a browser or an app, the entry is forged"
+    return "It is unsigned. If you sent it from a browser or through an app, add the receipts of that"
 
 
 def _without_a_request(entries: dict[int, Sent], has_keys: bool) -> Iterator[int]:

@@ -62,7 +62,10 @@ def receipt_fault(receipt: Receipt, entries: Sequence[Entry[bytes]], keys: Mappi
     if not keys[receipt.key_id].has_signed(receipt):
         return "the signature of your receipt does not match, so the receipt was altered and proves nothing"
     if entry is None:
-        return "the host gave a receipt for it, so either this file is older than that or the log was cut back"
+        return (
+            "the host gave a receipt for it, so either this file is older than that or the log was cut back. "
+            "A new export shows which"
+        )
     if entry.hash != receipt.hash:
         return "the host gave a receipt for a different entry, so history was replaced here or earlier"
     return None

@@ -1,6 +1,6 @@
 """What an audit says of a whole file, for people and as JSON."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from typing import Any
@@ -9,7 +9,7 @@ from mag18_audit.case import Findings
 from mag18_audit.comparison import Comparison
 from mag18_audit.findings import GameFindings
 from mag18_audit.refusals import AuditFailed, NotTheLatest
-from mag18_audit.senders import Tally
+from mag18_audit.senders import Person, Tally
 from mag18_audit.verdict import NO_TRUSTED_KEY, Falsehood, Verdict, counted, moment, section
 from mag18_store.signing import PublicKey
 
@@ -35,6 +35,8 @@ class Report:
     """Those about logs that have nothing to do with this file."""
     unchecked_receipts: Mapping[str, int]
     """By id, the latest version for which a receipt is held of each game that a file from 1.0.0 leaves out."""
+    own_accounts: Collection[str] = ()
+    """Those of the player for whom the audit is made."""
     server: Comparison | None = None
     """With what the server has now, if it was asked."""
 
@@ -52,6 +54,11 @@ class Report:
         return Tally.total(findings.senders.total for findings in self.findings.values())
 
     @property
+    def own_lines(self) -> list[Person]:
+        subject = next(iter(self.findings.values()))
+        return [person for person in subject.people if person.account_id in self.own_accounts]
+
+    @property
     def verdict(self) -> Verdict:
         """Of the file and the log that it is about. A tournament's games have their own."""
         subject = next(iter(self.findings.values()))
@@ -66,7 +73,7 @@ class Report:
         ]
         if self.is_whole:
             proved.append(f"The names, the handles and the list of logs are as {signer} signed them.")
-            hosts_word.append("Which person is behind each account.")
+            hosts_word.append("Which person is behind each account, and that the key with which it began is theirs.")
         if isinstance(subject, GameFindings) and (tournament_id := subject.table.created.origin.tournament_id):
             hosts_word.append(
                 f"That the tournament {tournament_id} asked for this game, and ordered "
@@ -86,10 +93,11 @@ class Report:
         subject, *grounds = self.findings.values()
         for findings in grounds:
             yield from findings.describe()
-            if findings.verdict != Verdict():
-                yield from findings.verdict.describe()
+            yield from findings.verdict.describe()
             yield ""
         yield from subject.describe()
+        if self.own_accounts:
+            yield from section("You, unless the host has changed the names", self.own_lines)
         yield ""
         yield from self.verdict.describe()
         yield "False: nothing found."
@@ -121,6 +129,7 @@ class Report:
             "exported_at": self.exported_at.isoformat(),
             "unsigned_moves": self.total.unsigned_moves,
             **asdict(self.verdict),
+            **({"you": [person.as_json() for person in self.own_lines]} if self.own_accounts else {}),
             "not_proved": [NOT_WHOLE] * (not self.is_whole) + [NO_TRUSTED_KEY] * (not self.trusted),
             "false": [],
             **({"latest": not self.server.ahead, "server": self.server.as_json()} if self.server else {}),

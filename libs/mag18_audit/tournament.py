@@ -42,6 +42,8 @@ class TournamentFindings:
 
     view: TournamentView
     games_checked: int
+    games_counted: int
+    """Those whose result was not voided, nor replaced by typed scores."""
     moved_on: list[str]
     interventions: list[Remark]
     games: Mapping[str, GameFindings]
@@ -78,11 +80,11 @@ class TournamentFindings:
         yield f'Tournament {view.tournament_id}, "{view.settings.title}", is {status}, at version {view.version}.'
         source = "its draws" if view.seed_is_secret else f"the seed {view.seed}"
         yield f"Every entry is chained, signed and legal, and its seating follows from {source}."
-        yield f"Tables: {len(tables)}. Results that their games bear out: {self.games_checked}."
+        yield f"Tables: {len(tables)}. Those that count with their game's own result: {self.games_counted}."
         yield from section("Standings", [self._line(row.rank, row.entrant, row.points) for row in view.standings])
         unverified = [f"round {number}, table {table.table}" for number, table in tables if table.unverified]
         yield from section("Unverified scores", unverified)
-        yield from section("Games that went on after their result", self.moved_on)
+        yield from section("Games with entries after their latest result", self.moved_on)
         yield from section("Interventions", self.interventions)
         yield from section("Referees' acts in its games", self.interventions_in_games)
         yield from section("Entrant by entrant", self.people)
@@ -96,6 +98,7 @@ class TournamentFindings:
             "status": view.progress.status,
             "seed": None if view.seed_is_secret else view.seed,
             "games_checked": self.games_checked,
+            "games_counted": self.games_counted,
             "moved_on": self.moved_on,
             "standings": [asdict(row) | asdict(view.entrants[row.entrant - 1]) for row in view.standings],
             "interventions": [remark.as_json() for remark in self.interventions],
@@ -137,9 +140,10 @@ def judge_tournament(case: Case) -> TournamentFindings:
     results = {id_of(tournament_id, t.game): t.played.game_version for t in state.tables if t.game and t.played}
     scored = {log_id: games.games[log_id] for log_id in results if log_id in games.games}
     moved_on = [log_id for log_id, game in scored.items() if game.table.version > results[log_id]]
+    counted = sum(t.result is t.played and id_of(tournament_id, t.game) in scored for t in state.tables if t.game)
     view, names = view_of(tournament_id, len(case.entries), state, case.log.entrant_names), Names(case.handles)
     return TournamentFindings(
-        view, len(scored), moved_on, interventions, games.games, names, senders, verdict, authorship, draws
+        view, len(scored), counted, moved_on, interventions, games.games, names, senders, verdict, authorship, draws
     )
 
 

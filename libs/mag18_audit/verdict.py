@@ -25,8 +25,8 @@ class Verdict:
         return Verdict(self.proved + other.proved, self.hosts_word + other.hosts_word)
 
     def describe(self) -> Iterator[str]:
-        yield from section("Proved", self.proved)
-        yield from section("On the host's word", self.hosts_word)
+        for title, sentences in (("Proved", self.proved), ("On the host's word", self.hosts_word)):
+            yield from section(title, sentences) if sentences else ()
 
 
 @dataclass(frozen=True)

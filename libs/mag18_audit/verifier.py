@@ -90,6 +90,10 @@ def examine(
     for findings in judged.values():
         add_proofs(findings, Names(file.handles))
     false += (Falsehood(each) for kept in left_out.values() if (each := _left_out_failure(kept, chains)))
+    own_keys = {key.key for key in player_keys}
+    signed_for = {
+        sent.account_id for log in judged.values() for sent in log.authorship.sent.values() if sent.key in own_keys
+    }
     return Report(
         findings={log.log_id: judged[log.log_id] for log in file.logs if log.log_id in judged},
         false=false,
@@ -100,6 +104,7 @@ def examine(
         receipts=relevant,
         other_receipts=sum(log_id not in in_file and log_id not in left_out for log_id in distinct),
         unchecked_receipts={log_id: max(each.receipt.version for each in kept) for log_id, kept in left_out.items()},
+        own_accounts={account_id} if account_id else signed_for,
     )
 
 

@@ -86,6 +86,8 @@ class Connection:
             except ApiError as error:
                 if not (signer and signer.should_sign_again(request, error) and signings_left):
                     raise
+                if error.code == "COMMITMENT_NOT_SEEN":  # The host knew the old id before it showed its commitment.
+                    cast(Any, request).request_id = new_request_id()
         self._keep(request, answer)
         return answer
 

@@ -69,9 +69,9 @@ class Signer:
     def should_sign_again(self, request: Any, error: ApiError) -> bool:
         """Learn from a refusal. A move that was decided on a history that is gone is not sent again."""
         log_id = _log_of(request)
-        if error.code == "STALE_VERSION" and error.facts.get("latest_hash"):
+        if error.code in ("STALE_VERSION", "COMMITMENT_NOT_SEEN") and error.facts.get("latest_hash"):
             self._seen[log_id] = _Seen(int(error.facts["latest_version"]), bytes.fromhex(error.facts["latest_hash"]))
-            return isinstance(request, SetStandingOrdersRequest)
+            return error.code != "STALE_VERSION" or isinstance(request, SetStandingOrdersRequest)
         if error.code == "SIGNED_OVER_OTHER_HISTORY":
             self._seen.pop(log_id, None)
             return int(error.facts["seen_version"]) != getattr(request, "expected_version", 0)

@@ -32,6 +32,14 @@ class SignedOverOtherHistory(Refusal):
     seen_version: int
 
 
+@refusal(Kind.ABORTED)
+class CommitmentNotSeen(Refusal):
+    """This request's id would go into a draw, so sign it again over version {latest_version}, with a new id."""
+
+    latest_version: int
+    latest_hash: str
+
+
 @refusal()
 class SignatureRequired(Refusal):
     """Players must sign their commands here. The command line does, and so does an SDK that is given a key."""
@@ -84,6 +92,8 @@ class Signatures:
         if not is_signed_as(self._logs.model.kind, signed.command, record.command, record.role):
             raise Refused(BadSignature("it was made for another command"))
         await self._check_seen(log_id, head, signed)
+        if head.version and not signed.seen_version and _gives_a_value(record):
+            raise Refused(CommitmentNotSeen(head.version, head.hash.hex()))
         is_required, is_joining = self._must_sign(head.state, record), isinstance(record.command, JOINING)
         return Signed(signed, await self._key_change(head, account_id, signed.key, is_required, is_joining))
 
@@ -120,6 +130,11 @@ class Signatures:
         if is_required:
             raise Refused(KeyNotEndorsed())
         return None
+
+
+def _gives_a_value(record: Any) -> bool:
+    """A host that learnt the players' values before they had seen its commitment could pick a secret to suit them."""
+    return any(getattr(event, "draw_value", "") or getattr(event, "draw_values", ()) for event in record.events)
 
 
 def _check(sending: Sending, signed: CommandSignature) -> None:

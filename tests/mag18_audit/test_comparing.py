@@ -6,6 +6,7 @@ from mag18_audit import SignedFile, compare
 from mag18_audit.refusals import DifferentHosts, NothingInCommon
 from mag18_audit.statement import sign_file
 from mag18_cli.main import run
+from mag18_competition.commands import EditEntry
 from mag18_store.signing import PrivateKey
 from mag18_table.commands import Rewind
 from tests.mag18_audit.forging import FIRST, HOUR, SECOND, TRUSTED, Event, fails_at
@@ -72,6 +73,31 @@ def test_names_that_the_host_changed_are_listed():
     del renamed.logs[0].entrant_names[2]
     (line,) = compared(event.file(), sign_file(renamed, KEY, event.host.now)).renamed
     assert line == 'Entrant 1 of cup is "Ada" in the first file, and "Eve" in the second.'
+
+
+def test_a_name_or_a_handle_that_changed_with_no_entry_to_correct_it_is_false():
+    event = Event()
+    honest = event.file()
+
+    def faults(names=(), handles=(), earlier=honest):
+        later = event.file()
+        later.logs[0].entrant_names.update(names)
+        later.handles.update(handles)
+        later = sign_file(later, KEY, event.host.now)
+        assert compared(later, earlier).outcome.count("split") == compared(earlier, later).outcome.count("split")
+        return [each.failure.fault for each in compared(earlier, later).false]
+
+    swapped = {1: "Béla", 2: "Ada"}
+    assert faults(swapped)[0].startswith('the host signed both "Ada" and "Béla" as the name of entrant 1')
+    assert faults(handles={"account-1": "eve"}) == [
+        'the host signed both "ada" and "eve" as the handle of the account account-1'
+    ]
+    assert faults(handles={"account-1": ""}) == []
+    event.host.do(EditEntry(1, "A slip", details=("name",)))
+    event.host.do(EditEntry(2, "A slip", details=("email",)))
+    assert faults({1: "Adél"}) == []
+    assert ["entrant 2" in fault for fault in faults(swapped)] == [True]
+    assert len(faults({1: "Adél"}, earlier=event.file())) == 1
 
 
 def test_a_file_that_the_host_did_not_sign_proves_no_split(scribe):

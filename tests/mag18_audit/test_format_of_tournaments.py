@@ -62,4 +62,4 @@ def test_the_vectors_are_what_a_tournament_does():
     points = [host.standing(number).points for number in range(1, 8)]
     assert [points[number - 1] for table in first for number in table] == [3, 0, 6, 6, 3, 3, 0]
     others = [seated(Host(7, format=format).start()) for format in (TournamentFormat.LEAGUE, TournamentFormat.HEATS)]
-    assert [first, points, host.ranking, seated(host), *others] == VECTORS
+    assert [first, points, host.ranking, seated(host), *others] == VECTORS[:6]

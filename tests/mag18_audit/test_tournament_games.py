@@ -167,3 +167,13 @@ def test_the_tournaments_verdict_has_each_entrant_and_what_referees_did_in_its_g
     assert f"Referees' acts in its games:\n  {FIRST}, version 4" in printed
     entrants = {each["entrant"]: each["unsigned_moves"] for each in report.as_json()["logs"][0]["entrants"]}
     assert (entrants[first_seat(event)], sum(entrants.values()), report.as_json()["unsigned_moves"]) == (1, 2, 2)
+
+
+def test_a_result_that_typed_scores_replace_is_not_counted_as_its_games():
+    event = Event().finish()
+    event.host.do(c.EnterTableScores(1, 1, (500, 400), reason="Agreed"))
+    report = verify(event.file(), TRUSTED, player="ada")
+    lines = list(report.describe())
+    assert "Tables: 2. Those that count with their game's own result: 1." in lines
+    assert lines[lines.index("You, unless the host has changed the names:") + 1].startswith("  Entrant 1, Ada: ")
+    assert "Proved: none." not in lines

@@ -7,7 +7,11 @@ from itertools import combinations
 import pytest
 
 from mag18.events import GameSetUp
+from mag18_api.signed_commands import command_of
 from mag18_api.v1 import tournament_service_pb2 as pb
+from mag18_api.v1.game_service_pb2 import JoinGameRequest, JoinGameResponse
+from mag18_api.v1.signatures_pb2 import KeyChange
+from mag18_audit.draws import FAIR_PLAY
 from mag18_client import SeatPlan
 from mag18_competition import TournamentSettings
 from mag18_competition import commands as c
@@ -16,9 +20,10 @@ from mag18_competition.plan import plan_rounds
 from mag18_competition.seating.heats import redrawn, schedule
 from mag18_competition.settings import TournamentFormat
 from mag18_shared.draw_secrets import DrawSecret, DrawSecrets
-from mag18_table.commands import Actor, Role, StartGame
+from mag18_store.senders import Sending, Signed
+from mag18_table.commands import Actor, JoinGame, Role, StartGame
 from mag18_table.decide import decide
-from mag18_table.draws import secret_after
+from mag18_table.draws import Chance, secret_after
 from tests.support.services import api_error
 from tests.support.tournaments import ORGANISER_SCOPES, Cup
 
@@ -75,6 +80,44 @@ async def test_a_chosen_seed_and_unsigned_values_are_reported(club, audit):
     game_id, ada = await full_table(club, club.backend.new_player, seed=7, draw_seating=True)
     await ada.client.games.start(game_id)
     assert draws(await audit(game_id)) == [("the start prices", "chosen"), ("the seat order", "unsigned")]
+
+
+def joining(player, game_id, request_id, *seen):
+    request = JoinGameRequest(game_id=game_id, request_id=request_id)
+    sending = Sending(game_id, player.account_id, request_id)
+    request.signature.CopyFrom(sending.sign(player.key, command_of(request).SerializeToString(), *seen))
+    return request
+
+
+async def test_a_player_gives_a_value_only_once_they_have_seen_the_commitment(club):
+    ada, bob, blind = await club.new_player(), await club.new_player(), await club.new_player()
+    created = await ada.client.games.create(3)
+    game_id, unsigning = created.game_id, await club.device(blind, signs=False)
+    with api_error("COMMITMENT_NOT_SEEN", "ABORTED"):
+        await unsigning.client.connection.call(joining(blind, game_id, "early"), JoinGameResponse)
+    await bob.client.connection.call(JoinGameRequest(game_id=game_id, request_id="early"), JoinGameResponse)
+    _, joined = await club.entries(game_id)
+    assert joined.sender_signature.seen_version == 1
+    assert joined.request_id != "early"
+
+
+@pytest.mark.parametrize("trick", ["none", "commits last", "drops a value", "makes up the starter's value"])
+async def test_a_draw_that_the_host_could_have_steered_is_not_proved(club, audit, trick):
+    ada, bob = await club.new_player(), await club.new_player()
+    request_id = "same" if trick == "makes up the starter's value" else "other"
+    created = await ada.client.games.create(2, request_id="same")
+    game_id, seen = created.game_id, () if trick == "commits last" else (1, created.receipt.hash)
+    signed = Signed(joining(bob, game_id, request_id, *seen).signature, KeyChange(first_key=bob.key.public.key))
+    if trick == "drops a value":
+        signed, request_id = None, ""
+    await club.forge(game_id, bob, JoinGame(), signed=signed, request_id=request_id, chance=Chance(request_id))
+    if trick == "drops a value":
+        await ada.client.games.start(game_id)
+    else:
+        await club.forge(game_id, ada, StartGame(), chance=(await secret_of(club, game_id)).chance("forged"))
+    found = await audit(game_id)
+    assert draws(found) == [("the start prices", "drawn" if trick == "none" else "unsigned")]
+    assert (FAIR_PLAY in found["hosts_word"]) == (trick == "none")
 
 
 @pytest.mark.parametrize("trick", ["seed", "secret", "value"])

@@ -12,7 +12,7 @@ import {
 } from "./generated/messages.js";
 import type { SigningKey } from "./keys.js";
 import { receiptsIn } from "./receipts.js";
-import type { AnyMessage } from "./requests.js";
+import { type AnyMessage, newRequestId } from "./requests.js";
 import { commandMessage, type Sending } from "./signed-bytes.js";
 
 const REMEMBERED_LOGS = 10_000;
@@ -72,6 +72,11 @@ export class Signer {
     if (hasCode(error, "STALE_VERSION") && error.facts.latest_hash) {
       this.#note(logOf(request), Number(error.facts.latest_version), hexToBytes(error.facts.latest_hash));
       return request.$typeName === SetStandingOrdersRequestSchema.typeName;
+    }
+    if (hasCode(error, "COMMITMENT_NOT_SEEN")) {
+      this.#note(logOf(request), Number(error.facts.latest_version), hexToBytes(error.facts.latest_hash));
+      request.requestId = newRequestId(); // The host knew the old one before it showed its commitment.
+      return true;
     }
     if (!hasCode(error, "SIGNED_OVER_OTHER_HISTORY")) return false;
     this.#seen.delete(logOf(request));

@@ -9,6 +9,7 @@ from mag18_api.v1 import tournament_service_pb2 as pb
 from mag18_api.v1.audit_pb2 import AuditedLog
 from mag18_api.v1.export_service_pb2 import Chunk
 from mag18_audit.file import FileInParts
+from mag18_competition.commands import EditEntry
 from mag18_competition.instructions import id_of
 from mag18_competition.refusals import NotEntered
 from mag18_competition.roles import is_member
@@ -62,10 +63,10 @@ class Exports:
             offset += len(part)
 
     async def _audit_file(self, tournament_id: str) -> AsyncIterator[bytes]:
-        head, games, time = await self._moment(tournament_id)
+        head, games, names, time = await self._moment(tournament_id)
         state, exporter, file = head.state.tournament, self._exporter, FileInParts()
         own = await exporter.audited(self._logs.logs, tournament_id, Head(head.version, head.hash), time)
-        own.entrant_names.update(await self._entrants.names(tournament_id, state.numbers))
+        own.entrant_names.update(names)
         accounts = {*state.game_referees, *await _senders(own)}
         yield file.add(own)
         for game_id, game_head in games.items():
@@ -75,20 +76,25 @@ class Exports:
                 yield file.add(game)
         yield file.close(await exporter.keys(), await exporter.handles(accounts), exporter.signer, time)
 
-    async def _moment(self, tournament_id: str) -> tuple[Snapshot[Stored], dict[str, Head], datetime]:
+    async def _moment(self, tournament_id: str) -> tuple[Snapshot[Stored], dict[str, Head], dict[int, str], datetime]:
         """The tournament and its games' heads, such that each log holds the cause of all that the others hold.
 
         The games are read after the tournament, so they have every result that it has heard. If it gave an order
-        meanwhile, they might have that too, so they are read again.
+        meanwhile, they might have that too, so they are read again. So are the names, if one was corrected.
         """
         head = await self._logs.load(tournament_id)
         while True:
             orders = _orders(head.state)
             games, time = await self._games.heads_of(orders), datetime.now(UTC)
+            names = await self._entrants.names(tournament_id, head.state.tournament.numbers)
             later = await self._logs.load(tournament_id)
-            if _orders(later.state) == orders:
-                return head, {game_id: games[game_id] for game_id in orders}, time
+            if _orders(later.state) == orders and not await self._was_edited(head, later):
+                return head, {game_id: games[game_id] for game_id in orders}, names, time
             head = later
+
+    async def _was_edited(self, head: Snapshot[Stored], later: Snapshot[Stored]) -> bool:
+        entries = await self._logs.entries(head.state.tournament_id, head.version, later.version)
+        return any(isinstance(entry.record.command, EditEntry) for entry in entries)
 
 
 def _orders(stored: Stored) -> dict[str, int]:

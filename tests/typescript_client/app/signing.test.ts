@@ -96,7 +96,9 @@ test("where signatures are required, it plays with a lost answer, a second devic
   await assert.rejects(createClient(GATEWAY, { token: bela.token }).joinGame({ gameId }), {
     code: "SIGNATURE_REQUIRED",
   });
-  await bela.client.joinGame({ gameId });
+  const { events } = (await bela.client.joinGame({ gameId, requestId: "known-too-early" })).result;
+  assert.equal(events[0]?.kind.case, "seatTaken");
+  assert.match(events[0].kind.value.drawValue, /^(?!known-too-early)./);
   let seen = (await ada.client.startGame({ gameId })).result;
   await ada.client.playMove({ gameId, expectedVersion: seen.version, move: draft(2), dryRun: true });
   seen = await ada.client.play(seen, draft(1));
