@@ -40,6 +40,22 @@ async def test_an_order_that_is_carried_out_during_the_export_is_in_both_logs(op
     assert len((await verified(cup)).findings[game.game_id].tournament_acts) == 1
 
 
+async def test_a_name_that_is_corrected_during_the_export_comes_with_its_entry(open_cup, monkeypatch):
+    cup = await open_cup(3, rounds=1, start=True)
+    heads_of = Logs.heads_of
+
+    async def after_a_correction(logs, log_ids):
+        if isinstance(log_ids, dict) and f"{cup.id}-1-1" in log_ids:
+            monkeypatch.undo()
+            await cup.host.edit(cup.id, 2, name="Corrected", reason="A slip")
+        return await heads_of(logs, log_ids)
+
+    monkeypatch.setattr(Logs, "heads_of", after_a_correction)
+    found = (await verified(cup)).findings[cup.id]
+    assert found.view.entrants[1].name == "Corrected"
+    assert "A slip" in found.interventions[-1].text
+
+
 async def test_it_verifies_after_an_erasure_and_has_lost_the_name(open_cup, backend):
     cup = await open_cup(3, rounds=1, start=True)
     await cup.game(1, 1)

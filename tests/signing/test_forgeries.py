@@ -53,7 +53,9 @@ async def test_a_move_made_up_in_a_players_name(club, game, audit, how):
     version = await club.forge(game.game_id, ada, MADE_UP, signed=signed)
     assert (await audit(game.game_id))["unsigned_moves"] == 1
     for options in evidence(ada):
-        assert NEVER_SENT.format(version) in await audit(game.game_id, *options, fails=True)
+        message = await audit(game.game_id, *options, fails=True)
+        assert NEVER_SENT.format(version) in message
+        assert (f"Its key is {HOSTS_OWN.public}." if signed else "It is unsigned.") in message
 
 
 async def test_receipts_alone_expose_it_for_a_player_who_does_not_sign(club, audit):
