@@ -305,6 +305,7 @@ class GameEnding:
     hardly_began: bool = False
     time_called: bool = False
     reopened_at: int = 0
+    longest_turn_seconds: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)

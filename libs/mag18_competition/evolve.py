@@ -51,8 +51,9 @@ def apply_event(state: Tournament | None, event: e.Event) -> Tournament:
         case e.EntrantCheckedIn(number):
             assert state.check_in is not None
             return replace(state, check_in=replace(state.check_in, present=state.check_in.present | {number}))
-        case e.NoShowRecorded():
-            return state
+        case e.NoShowRecorded(number, no_show):  # At a check-in, the round is not seated yet.
+            marked = (replace(r, absent=r.absent | {no_show}) if r.number == number else r for r in state.rounds)
+            return replace(state, rounds=tuple(marked))
         case e.RoundSeated():
             state = with_draw(state, event.draw)
             rounds = (*state.rounds, new_round(state, event))

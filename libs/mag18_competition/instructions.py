@@ -80,6 +80,7 @@ def result_of(finished: Table, game_hash: bytes) -> RecordTableResult:
         hardly_began=position.turn == 1,
         time_called=tally.time_called,
         reopened_at=tally.reopened_at,
+        longest_turn_seconds=tuple(time.total_seconds() for time in tally.longest_turns),
     )
     told = ending if tally.ended_under > FIRST_LOGIC else None
     return RecordTableResult(round, table, tuple(position.scores), conceded, finished.version, game_hash, attempt, told)

@@ -13,6 +13,7 @@ from mag18_table.time_zones import read_time_zone
 MAX_EMAIL_CHARS = 254
 QUOTED_CHARS = 40
 NOTHING = {"", "-", "–", "—", "?", "n/a", "#n/a", "na", "nan", "none", "null", "unrated", "unknown", "anonymous"}
+UNRATED = {"nc", "n.c.", "nr", "unr", "not rated", "non classé"}
 INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 
 
@@ -32,6 +33,7 @@ class Player:
 def read_player(name: str, email: str = "", rating: str = "", time_zone: str = "") -> Player:
     """A player from what somebody typed, or else raise `Refused`."""
     email, rating, time_zone = ("" if is_blank(text) else text for text in map(tidy, (email, rating, time_zone)))
+    rating = "" if rating.casefold() in UNRATED else rating
     return Player(
         _name(tidy(name)),
         email and _email(email),

@@ -100,10 +100,12 @@ def reseat(state: Tournament, command: c.ReseatRound) -> Iterator[e.Event]:
         raise Refused(no.RoundUnfinished(unsettled[0].round, len(unsettled)))
     if (stage := next_stage(state)) is None:
         raise Refused(no.TooFewEntrants(sum(entrant.is_active for entrant in state.entrants)))
-    *missed, seated = _seat(state, stage, set(old.absent), command.hold or not old.started_at)
+    came = {n for table in old.tables for seat, n in enumerate(table.entrants, 1) if seat not in table.forfeited_seats}
+    absent = set(old.absent) - came
+    *missed, seated = _seat(state, stage, absent, command.hold or not old.started_at)
     assert isinstance(seated, e.RoundSeated)
     if [table.entrants for table in seated.tables] != [table.entrants for table in old.tables]:
-        yield from (*taken_back, *missed, replace(seated, absent=tuple(sorted(old.absent))))
+        yield from (*taken_back, *missed, replace(seated, absent=tuple(sorted(absent))))
 
 
 def take_up_again(before: Tournament, after: Tournament) -> Iterator[e.Event]:

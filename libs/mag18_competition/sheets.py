@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from mag18_competition.player import Player
+from mag18_competition.records import UNDECIDED
+from mag18_competition.standings import Standing
 from mag18_competition.settings import TournamentFormat
 from mag18_competition.view import TournamentView
 
@@ -24,10 +26,15 @@ def standings_sheet(view: TournamentView) -> Sheet:
         *["group_rank", "next_group"] * (settings.format is TournamentFormat.LEAGUE),
     ]
     rows: list[list[Cell]] = [
-        [row.rank, row.entrant, view.name(row.entrant), *(_cell(getattr(row, name)) for name in columns)]
+        [row.rank, row.entrant, view.name(row.entrant), *(_standing_cell(row, name) for name in columns)]
         for row in view.standings
     ]
     return ["Rank", "Entrant", "Name", *(name.replace("_", " ").capitalize() for name in columns)], rows
+
+
+def _standing_cell(row: Standing, name: str) -> Cell:
+    value = getattr(row, name)
+    return "no result" if name.endswith("_place") and value == UNDECIDED else _cell(value)
 
 
 def tables_sheet(view: TournamentView) -> Sheet:

@@ -1,6 +1,7 @@
 """The order of the entrants, and what decides it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import fsum, inf
 
@@ -10,7 +11,7 @@ from mag18_competition.limits import MAX_TABLE
 from mag18_competition.records import Record, records_of
 from mag18_competition.scoring import TICKS_PER_POINT, to_ticks
 from mag18_competition.settings import TieBreak, TournamentSettings
-from mag18_competition.state import Entrant, Tournament
+from mag18_competition.state import Entrant, Tournament, TournamentStatus
 from mag18_table.logic import FIRST_LOGIC
 
 Merits = list[tuple[str, float]]
@@ -73,6 +74,16 @@ def standings(state: Tournament) -> list[Standing]:
         place, next_group = in_groups.get(row.entrant, (0, 0))
         ranked.append(replace(row, rank=len(ranked) + 1, behind_on=behind_on, group_rank=place, next_group=next_group))
     return ranked
+
+
+def champion(state: Tournament, ranked: Sequence[Standing]) -> int:
+    """The leader of a finished event, or 0 if they are disqualified, never played, or forfeited their last stage."""
+    if state.status is not TournamentStatus.FINISHED or not ranked or ranked[0].disqualified:
+        return 0
+    leader, forfeits = ranked[0], _knock_out_forfeits(state)
+    last_stage = next((name for name in _PLACES.values() if getattr(leader, name) is not None), "")
+    has_result = leader.games or leader.final_place or leader.semi_final_place
+    return leader.entrant if has_result and (leader.entrant, last_stage) not in forfeits else 0
 
 
 def seeding(state: Tournament) -> list[Standing]:

@@ -151,7 +151,7 @@ class Round:
     byes: tuple[int, ...]
     alternates: tuple[int, ...]
     absent: frozenset[int]
-    """Those who had not checked in for it."""
+    """Those who had not checked in for it, or were no-shows."""
     field: frozenset[int]
     """Those who could have been drawn."""
     started_at: datetime | None

@@ -11,7 +11,7 @@ from mag18_competition.limits import MIN_TABLE
 from mag18_competition.records import records_of
 from mag18_competition.scoring import TICKS_PER_POINT, bye_ticks, outcomes, place_ticks
 from mag18_competition.settings import PlacePoints, TournamentScoring, TournamentSettings
-from mag18_competition.standings import Standing, standings, tie_breaks
+from mag18_competition.standings import Standing, champion, standings, tie_breaks
 from mag18_competition.state import Announcement, Round, RoundTable, RoundTableStatus, Tournament, TournamentStatus
 
 Dropped = set[tuple[int, int, int]]
@@ -163,7 +163,7 @@ def view_of(tournament_id: str, version: int, state: Tournament, names: Mapping[
         seed_is_secret=state.seed_is_secret,
         seed_is_chosen=state.seed_is_chosen,
         next_step=_next_step(state),
-        champion=_champion(ranked[0]) if ranked and state.status is TournamentStatus.FINISHED else 0,
+        champion=champion(state, ranked),
         place_points=_place_points(state.settings),
         bye_points=bye_ticks(state.settings) / TICKS_PER_POINT,
     )
@@ -175,11 +175,6 @@ def _next_step(state: Tournament) -> NextStep | None:
     if (stage := next_stage(state)) is None:
         return NextStep()
     return NextStep(len(state.rounds) + 1, stage, bool(state.settings.check_in_time) and not state.check_in)
-
-
-def _champion(leader: Standing) -> int:
-    has_result = leader.games or leader.final_place or leader.semi_final_place
-    return leader.entrant if has_result and not leader.disqualified else 0
 
 
 def _place_points(settings: TournamentSettings) -> tuple[PlacePoints, ...]:

@@ -120,6 +120,9 @@ class Tally(NamedTuple):
     """Once it is over, the logic of the entry that ended it."""
     time_called: bool = False
     """Whether the tournament ended it."""
+    present_turns: tuple[timedelta, ...] = ()
+    """The part of `time_used` since the turn came to each seat."""
+    longest_turns: tuple[timedelta, ...] = ()
 
 
 @dataclass(frozen=True)

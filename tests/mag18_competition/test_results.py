@@ -160,6 +160,55 @@ def test_a_seat_forfeits_for_more_than_twice_the_others_time_and_more_than_five_
     assert host.ending(table, **{"time_called": True} | ending)[0].stalled_seats == stalled
 
 
+@pytest.mark.parametrize(("sat", "moves_at_last", "forfeits"), [(22, False, False), (30, False, True), (30, True, True)])
+def test_a_leader_who_sits_out_the_end_of_an_even_game_forfeits(sat, moves_at_last, forfeits):
+    host = Host(3, rounds=1, round_time=4 * HOUR).start()
+    sitting = real_game(host)
+    while sitting.now < START + 4 * HOUR - sat * MINUTE:
+        sitting.wait(MINUTE / 2)
+        sitting.move()
+    staller = sitting.game.to_act
+    sitting.wait((sat - 1) * MINUTE)
+    while moves_at_last and sitting.game.to_act == staller:
+        sitting.move()
+    host.fire()
+    result, _ = end_as_told(host, sitting)
+    own, total = result.seconds_used[staller - 1], sum(result.seconds_used)
+    assert (total - own) / 2 < own < total - own
+    assert result.stalled_seats == (staller,) * forfeits
+
+
+@pytest.mark.parametrize(
+    ("used", "longest"), [((5000, 4000, 4000), (2000, 1000, 60)), ((4000, 4000, 4000), (2000, 60, 60))]
+)
+def test_one_long_turn_is_no_stalling_if_another_took_half_as_long_or_the_seat_was_quick_otherwise(used, longest):
+    host = Host(3, round_time=4 * HOUR).start()
+    host.fire()
+    result = host.ending(host.tables[0], time_called=True, seconds_used=used, longest_turn_seconds=longest)[0]
+    assert result.stalled_seats == ()
+
+
+def test_an_event_whose_finalists_all_forfeit_has_no_champion():
+    host = Host(4, table_size=2, rounds=1, final=True).start()
+    host.play_round()
+    host.result(host.tables[0], forfeited=(1, 2))
+    assert (host.state.status, host.view().champion) == (TournamentStatus.FINISHED, 0)
+    host.do(c.EnterTableScores(2, 1, (1, 2), reason="On appeal", restored_seats=(1,)))
+    assert host.view().champion == host.tables[0].entrants[0]
+
+
+def test_reseating_a_final_leaves_out_its_no_show():
+    host = Host(6, table_size=2, rounds=1, final=True, manual_start=True).start()
+    host.do(c.StartRound())
+    host.play_round()
+    no_show, penalised = host.tables[0].entrants
+    host.do(c.RecordNoShow(no_show, "Gone home"))
+    host.do(c.PenaliseEntrant(penalised, 7, "Rude"))
+    host.do(c.ReseatRound(2, "After the penalty"))
+    assert len(host.seated) == 2
+    assert not {no_show, penalised} & set(host.seated)
+
+
 def test_an_outage_counts_against_nobody_in_a_game_with_no_clock():
     host = Host(4, rounds=1, round_time=4 * HOUR).start()
     sitting = real_game(host)

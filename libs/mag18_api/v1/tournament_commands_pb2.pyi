@@ -1444,6 +1444,7 @@ class GameEnding(_message.Message):
     HARDLY_BEGAN_FIELD_NUMBER: _builtins.int
     TIME_CALLED_FIELD_NUMBER: _builtins.int
     REOPENED_AT_FIELD_NUMBER: _builtins.int
+    LONGEST_TURN_SECONDS_FIELD_NUMBER: _builtins.int
     seconds_of_replaced: _builtins.float
     """How long it waited for players who were replaced."""
     was_played: _builtins.bool
@@ -1462,6 +1463,10 @@ class GameEnding(_message.Message):
     def seconds_used(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
         """In seat order: how long the game waited for each seat's holder, less quiet hours and holidays."""
 
+    @_builtins.property
+    def longest_turn_seconds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """In seat order: the most of `seconds_used` that passed before the turn went to another seat."""
+
     def __init__(
         self,
         *,
@@ -1472,10 +1477,11 @@ class GameEnding(_message.Message):
         hardly_began: _builtins.bool = ...,
         time_called: _builtins.bool = ...,
         reopened_at: _builtins.int = ...,
+        longest_turn_seconds: _abc.Iterable[_builtins.float] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_ids", b"account_ids", "hardly_began", b"hardly_began", "reopened_at", b"reopened_at", "seconds_of_replaced", b"seconds_of_replaced", "seconds_used", b"seconds_used", "time_called", b"time_called", "was_played", b"was_played"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_ids", b"account_ids", "hardly_began", b"hardly_began", "longest_turn_seconds", b"longest_turn_seconds", "reopened_at", b"reopened_at", "seconds_of_replaced", b"seconds_of_replaced", "seconds_used", b"seconds_used", "time_called", b"time_called", "was_played", b"was_played"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

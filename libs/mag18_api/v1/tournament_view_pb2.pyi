@@ -155,7 +155,7 @@ class TournamentView(_message.Message):
     seed_is_chosen: _builtins.bool
     """Whether the organiser chose the seed, and so could know the seating beforehand."""
     champion: _builtins.int
-    """The entrant who has won, once it is finished. Otherwise 0, as when the leader is disqualified or never played."""
+    """The entrant who has won, once it is finished. Otherwise 0, as when the leader is disqualified, never played or forfeited the final."""
     bye_points: _builtins.float
     """What a bye is worth."""
     @_builtins.property

@@ -36,7 +36,7 @@ class Word(Enum):
     EMAIL = """email mail emailaddress emailadresse mailadresse emailcim emailadres courriel correo epost
         epostadress sahkoposti eposta почта メール メールアドレス"""
     RATING = """rating ratings elo glicko dwz wertung wertungszahl spielstarke elozahl ertekszam elopont pontszam
-        puntuacion punteggio pontuacao vahvuusluku рейтинг レーティング"""
+        classement puntuacion punteggio pontuacao vahvuusluku рейтинг レーティング"""
     TIME_ZONE = """timezone tz utcoffset zeitzone idozona fuseauhoraire zonahoraria husohorario fusoorario
         fusohorario tijdzone tidszon tidszone tidssone aikavyohyke strefaczasowa casovepasmo часовойпояс"""
     STATUS = """status rsvp attending attend coming playing participating teilnahme teilnahmestatus anmeldestatus

@@ -128,7 +128,8 @@ def export(
 
 
 def print_view(view: TournamentView, sheet: Callable[[TournamentView], Sheet]) -> None:
-    print(printable(f"{view.settings.title}. {describe_progress(view.progress)}"))
+    champion = f" The champion is {view.name(view.champion)}." if view.champion else ""
+    print(printable(f"{view.settings.title}. {describe_progress(view.progress)}{champion}"))
     header, rows = sheet(view)
     used = [
         name not in RARE_COLUMNS or any(row[at] not in (0, "no", "") for row in rows) for at, name in enumerate(header)
