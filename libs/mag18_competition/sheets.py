@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from mag18_competition.player import Player
 from mag18_competition.records import UNDECIDED
-from mag18_competition.standings import Standing
 from mag18_competition.settings import TournamentFormat
+from mag18_competition.standings import Standing
 from mag18_competition.view import TournamentView
 
 Cell = str | int | float

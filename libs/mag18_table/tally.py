@@ -34,4 +34,6 @@ def tally_after(before: Table, after: Table, record: GameRecord, time: datetime)
         reopened_at = after.version if before.status is GameStatus.FINISHED else reopened_at
         ended_under, time_called = record.logic_version, record.role is Role.TOURNAMENT and isinstance(act, EndPlay)
     was_played = was_played or isinstance(act, PlayMove | MoveForSeat)
-    return Tally(tuple(times), of_replaced, was_played, reopened_at, ended_under, time_called, tuple(turns), tuple(records))
+    return Tally(
+        tuple(times), of_replaced, was_played, reopened_at, ended_under, time_called, tuple(turns), tuple(records)
+    )

@@ -160,7 +160,9 @@ def test_a_seat_forfeits_for_more_than_twice_the_others_time_and_more_than_five_
     assert host.ending(table, **{"time_called": True} | ending)[0].stalled_seats == stalled
 
 
-@pytest.mark.parametrize(("sat", "moves_at_last", "forfeits"), [(22, False, False), (30, False, True), (30, True, True)])
+@pytest.mark.parametrize(
+    ("sat", "moves_at_last", "forfeits"), [(22, False, False), (30, False, True), (30, True, True)]
+)
 def test_a_leader_who_sits_out_the_end_of_an_even_game_forfeits(sat, moves_at_last, forfeits):
     host = Host(3, rounds=1, round_time=4 * HOUR).start()
     sitting = real_game(host)

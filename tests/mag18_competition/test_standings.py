@@ -152,3 +152,10 @@ def test_a_tournament_seats_swiss_with_the_least_worst_gap_that_needs_no_rematch
     met = meetings(table.entrants for table in host.state.tables if table.round < 7)
     rematches, gap = best_possible(points, points, [2] * 6, met)
     assert quality([table.entrants for table in host.tables], points, met) == (rematches, gap + beyond_the_least)
+
+
+def test_the_sheet_gives_no_place_in_a_final_that_is_still_in_play():
+    host = Host(4, table_size=2, rounds=1, final=True).start()
+    host.play_round()
+    header, rows = standings_sheet(host.view())
+    assert [row[header.index("Final place")] for row in rows] == ["no result", "no result", "", ""]

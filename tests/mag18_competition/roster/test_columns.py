@@ -129,3 +129,7 @@ def test_a_column_that_is_not_there_or_is_named_twice_is_refused():
         refusal(text, rating_column="Rating")
     )
     assert "named for two things" in str(refusal(text, rating_column="Elo", email_column="B"))
+
+
+def test_ratings_may_have_spaced_thousands_and_a_mark_for_the_unrated():
+    assert ratings("Nom;Classement\nAnn Aspen;1 812\nBo Birch;NC\nCy Cedar;1\u202f655") == [1812, None, 1655]
