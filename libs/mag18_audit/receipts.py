@@ -18,7 +18,7 @@ _NEXT_VALUE = re.compile(r"\S")
 
 
 def read_receipts(text: str) -> list[KeptReceipt]:
-    """JSON values, one after another or in an array.
+    """JSON values, one after another or in an array, or inside an audit file that a browser saved.
 
     Each is a line of a receipt book, a bare receipt, or a command's whole answer. The last two count as one's own.
     """
@@ -37,6 +37,7 @@ def _json_values(text: str) -> Iterator[Any]:
     decoder, end = json.JSONDecoder(), 0
     while start := _NEXT_VALUE.search(text, end):
         value, end = decoder.raw_decode(text, start.start())
+        value = value.get("receipts", value) if isinstance(value, dict) else value
         yield from value if isinstance(value, list) else [value]
 
 

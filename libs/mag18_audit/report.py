@@ -31,6 +31,8 @@ class Report:
     is_whole: bool
     exported_at: datetime
     receipts: int
+    enclosed_receipts: int
+    """Those that came inside the file, and agree with it."""
     other_receipts: int
     """Those about logs that have nothing to do with this file."""
     unchecked_receipts: Mapping[str, int]
@@ -107,6 +109,8 @@ class Report:
         yield f"The host states that the log ended here at {moment(self.exported_at)}."
         others = f" Those about other games or tournaments: {self.other_receipts}." if self.other_receipts else ""
         yield f"Receipts that agree with it: {self.receipts}.{others}"
+        if self.enclosed_receipts:
+            yield f"So do {self.enclosed_receipts} inside the file. Those count only if your own browser saved it."
         for key in self.keys:
             yield f"Signed with the {'trusted ' if self.trusted else ''}key whose fingerprint is {key.fingerprint}."
         if self.server:
@@ -125,6 +129,7 @@ class Report:
             "whole_file_signed": self.is_whole,
             "fingerprints": [key.fingerprint for key in self.keys],
             "receipts": self.receipts,
+            "enclosed_receipts": self.enclosed_receipts,
             "other_receipts": self.other_receipts,
             "exported_at": self.exported_at.isoformat(),
             "unsigned_moves": self.total.unsigned_moves,

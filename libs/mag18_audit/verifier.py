@@ -55,6 +55,8 @@ def examine(
     held: dict[str, list[KeptReceipt]] = defaultdict(list)
     for kept in receipts:
         held[kept.receipt.log_id].append(kept)
+    for kept in file.receipts:  # The host could have put these in, so none may excuse an entry as the auditor's own.
+        held[kept.receipt.log_id].append(KeptReceipt(receipt=kept.receipt, seen=True))
     in_file = {log.log_id for log in file.logs}
     own_games = {log_id for log_id in held if subject.kind == "tournament" and log_id.startswith(f"{subject.log_id}-")}
     left_out = {log_id: held[log_id] for log_id in sorted(own_games - in_file)}
@@ -102,6 +104,9 @@ def examine(
         is_whole=chains.is_whole,
         exported_at=chains.made_at(subject),
         receipts=relevant,
+        enclosed_receipts=len(
+            {(r.log_id, r.version) for kept in file.receipts if (r := kept.receipt).log_id in in_file}
+        ),
         other_receipts=sum(log_id not in in_file and log_id not in left_out for log_id in distinct),
         unchecked_receipts={log_id: max(each.receipt.version for each in kept) for log_id, kept in left_out.items()},
         own_accounts={account_id} if account_id else signed_for,

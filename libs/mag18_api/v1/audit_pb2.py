@@ -28,7 +28,7 @@ from mag18_api.v1 import table_commands_pb2 as mag18__api_dot_v1_dot_table__comm
 from mag18_api.v1 import tournament_commands_pb2 as mag18__api_dot_v1_dot_tournament__commands__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18mag18_api/v1/audit.proto\x12\x0cmag18_api.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16mag18_api/v1/log.proto\x1a!mag18_api/v1/table_commands.proto\x1a&mag18_api/v1/tournament_commands.proto\"\x81\x02\n\tAuditFile\x12\x0e\n\x06\x66ormat\x18\x01 \x01(\t\x12%\n\x04keys\x18\x02 \x03(\x0b\x32\x17.mag18_api.v1.PublicKey\x12\x35\n\x07handles\x18\x03 \x03(\x0b\x32$.mag18_api.v1.AuditFile.HandlesEntry\x12&\n\x04logs\x18\x04 \x03(\x0b\x32\x18.mag18_api.v1.AuditedLog\x12.\n\tstatement\x18\x05 \x01(\x0b\x32\x1b.mag18_api.v1.FileStatement\x1a.\n\x0cHandlesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\\\n\rFileStatement\x12(\n\x04time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06key_id\x18\x02 \x01(\t\x12\x11\n\tsignature\x18\x03 \x01(\x0c\"\xf7\x01\n\nAuditedLog\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0e\n\x06log_id\x18\x02 \x01(\t\x12\x16\n\x0eimported_names\x18\x03 \x03(\t\x12*\n\tstatement\x18\x04 \x01(\x0b\x32\x17.mag18_api.v1.Statement\x12\x0f\n\x07\x65ntries\x18\x05 \x03(\x0c\x12\x41\n\rentrant_names\x18\x06 \x03(\x0b\x32*.mag18_api.v1.AuditedLog.EntrantNamesEntry\x1a\x33\n\x11\x45ntrantNamesEntry\x12\x0b\n\x03key\x18\x01 \x01(\x05\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xb9\x01\n\x0bKeptReceipt\x12&\n\x07receipt\x18\x01 \x01(\x0b\x32\x15.mag18_api.v1.Receipt\x12\x0c\n\x04seen\x18\x02 \x01(\x08\x12*\n\x07\x63ommand\x18\x03 \x01(\x0b\x32\x19.mag18_api.v1.GameCommand\x12;\n\x12tournament_command\x18\x04 \x01(\x0b\x32\x1f.mag18_api.v1.TournamentCommand\x12\x0b\n\x03key\x18\x05 \x01(\x0c\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18mag18_api/v1/audit.proto\x12\x0cmag18_api.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16mag18_api/v1/log.proto\x1a!mag18_api/v1/table_commands.proto\x1a&mag18_api/v1/tournament_commands.proto\"\xae\x02\n\tAuditFile\x12\x0e\n\x06\x66ormat\x18\x01 \x01(\t\x12%\n\x04keys\x18\x02 \x03(\x0b\x32\x17.mag18_api.v1.PublicKey\x12\x35\n\x07handles\x18\x03 \x03(\x0b\x32$.mag18_api.v1.AuditFile.HandlesEntry\x12&\n\x04logs\x18\x04 \x03(\x0b\x32\x18.mag18_api.v1.AuditedLog\x12.\n\tstatement\x18\x05 \x01(\x0b\x32\x1b.mag18_api.v1.FileStatement\x12+\n\x08receipts\x18\x06 \x03(\x0b\x32\x19.mag18_api.v1.KeptReceipt\x1a.\n\x0cHandlesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\\\n\rFileStatement\x12(\n\x04time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06key_id\x18\x02 \x01(\t\x12\x11\n\tsignature\x18\x03 \x01(\x0c\"\xf7\x01\n\nAuditedLog\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0e\n\x06log_id\x18\x02 \x01(\t\x12\x16\n\x0eimported_names\x18\x03 \x03(\t\x12*\n\tstatement\x18\x04 \x01(\x0b\x32\x17.mag18_api.v1.Statement\x12\x0f\n\x07\x65ntries\x18\x05 \x03(\x0c\x12\x41\n\rentrant_names\x18\x06 \x03(\x0b\x32*.mag18_api.v1.AuditedLog.EntrantNamesEntry\x1a\x33\n\x11\x45ntrantNamesEntry\x12\x0b\n\x03key\x18\x01 \x01(\x05\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xb9\x01\n\x0bKeptReceipt\x12&\n\x07receipt\x18\x01 \x01(\x0b\x32\x15.mag18_api.v1.Receipt\x12\x0c\n\x04seen\x18\x02 \x01(\x08\x12*\n\x07\x63ommand\x18\x03 \x01(\x0b\x32\x19.mag18_api.v1.GameCommand\x12;\n\x12tournament_command\x18\x04 \x01(\x0b\x32\x1f.mag18_api.v1.TournamentCommand\x12\x0b\n\x03key\x18\x05 \x01(\x0c\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,15 +40,15 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_AUDITEDLOG_ENTRANTNAMESENTRY']._loaded_options = None
   _globals['_AUDITEDLOG_ENTRANTNAMESENTRY']._serialized_options = b'8\001'
   _globals['_AUDITFILE']._serialized_start=175
-  _globals['_AUDITFILE']._serialized_end=432
-  _globals['_AUDITFILE_HANDLESENTRY']._serialized_start=386
-  _globals['_AUDITFILE_HANDLESENTRY']._serialized_end=432
-  _globals['_FILESTATEMENT']._serialized_start=434
-  _globals['_FILESTATEMENT']._serialized_end=526
-  _globals['_AUDITEDLOG']._serialized_start=529
-  _globals['_AUDITEDLOG']._serialized_end=776
-  _globals['_AUDITEDLOG_ENTRANTNAMESENTRY']._serialized_start=725
-  _globals['_AUDITEDLOG_ENTRANTNAMESENTRY']._serialized_end=776
-  _globals['_KEPTRECEIPT']._serialized_start=779
-  _globals['_KEPTRECEIPT']._serialized_end=964
+  _globals['_AUDITFILE']._serialized_end=477
+  _globals['_AUDITFILE_HANDLESENTRY']._serialized_start=431
+  _globals['_AUDITFILE_HANDLESENTRY']._serialized_end=477
+  _globals['_FILESTATEMENT']._serialized_start=479
+  _globals['_FILESTATEMENT']._serialized_end=571
+  _globals['_AUDITEDLOG']._serialized_start=574
+  _globals['_AUDITEDLOG']._serialized_end=821
+  _globals['_AUDITEDLOG_ENTRANTNAMESENTRY']._serialized_start=770
+  _globals['_AUDITEDLOG_ENTRANTNAMESENTRY']._serialized_end=821
+  _globals['_KEPTRECEIPT']._serialized_start=824
+  _globals['_KEPTRECEIPT']._serialized_end=1009
 # @@protoc_insertion_point(module_scope)

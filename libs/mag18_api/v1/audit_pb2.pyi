@@ -53,6 +53,7 @@ class AuditFile(_message.Message):
     HANDLES_FIELD_NUMBER: _builtins.int
     LOGS_FIELD_NUMBER: _builtins.int
     STATEMENT_FIELD_NUMBER: _builtins.int
+    RECEIPTS_FIELD_NUMBER: _builtins.int
     format: _builtins.str
     """"mag18 audit 2", or "mag18 audit 1" in a file from 1.0.0, which has no statement of its own."""
     @_builtins.property
@@ -71,6 +72,10 @@ class AuditFile(_message.Message):
     def statement(self) -> Global___FileStatement:
         """The host's signature on the handles, and on each log's place, end and names."""
 
+    @_builtins.property
+    def receipts(self) -> _containers.RepeatedCompositeFieldContainer[Global___KeptReceipt]:
+        """What the browser that saved the file had been given. Nothing signs this list, so it can only make the file fail."""
+
     def __init__(
         self,
         *,
@@ -79,10 +84,11 @@ class AuditFile(_message.Message):
         handles: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         logs: _abc.Iterable[Global___AuditedLog] | None = ...,
         statement: Global___FileStatement | None = ...,
+        receipts: _abc.Iterable[Global___KeptReceipt] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["statement", b"statement"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["format", b"format", "handles", b"handles", "keys", b"keys", "logs", b"logs", "statement", b"statement"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["format", b"format", "handles", b"handles", "keys", b"keys", "logs", b"logs", "receipts", b"receipts", "statement", b"statement"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

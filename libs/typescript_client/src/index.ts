@@ -1,12 +1,12 @@
 export { Code } from "@connectrpc/connect";
 export { AuditFailure } from "./audit/chain.js";
-export { type AuditOptions, type CheckedFile, checkAuditFile } from "./audit/file.js";
+export { type AuditOptions, type CheckedFile, checkAuditFile, readAuditFile } from "./audit/file.js";
 export type { SentEntry } from "./audit/senders.js";
 export { type Client, createClient, download, type GameAtVersion } from "./client.js";
 export type { CallOptions, ClientOptions, TokenSource } from "./connection.js";
 export { ApiError, type ErrorCode, type Facts, hasCode } from "./errors.js";
 export * from "./generated/messages.js";
-export { publicKeyIn, publicKeyText, SigningKey } from "./keys.js";
+export { fingerprintOf, publicKeyIn, publicKeyText, SigningKey } from "./keys.js";
 export { type ReceiptStore, receiptLine } from "./receipts.js";
 export { newRequestId } from "./requests.js";
 export { type AppOptions, AppSignIn, type DeviceCode, type TokenStorage } from "./sign-in.js";

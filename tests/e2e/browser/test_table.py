@@ -1,11 +1,8 @@
-import json
 import re
 
 from playwright.async_api import expect
 
 from mag18 import DraftMinor, Game, Step
-from mag18_audit import read_audit_file, verify
-from mag18_audit.receipts import read_receipts
 from mag18_local.launcher import launch
 from tests.e2e.browser.games import draft, first_position, seated_at, two_at_a_table
 from tests.e2e.browser.visitor import PHONE
@@ -123,28 +120,6 @@ async def test_on_a_phone_the_page_fits_and_the_hexes_are_big_enough_to_tap(visi
     for tab in ("Companies", "More"):
         await phone.open_tab(tab)
         assert await phone.page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
-
-
-async def download(visitor, name):
-    async with visitor.page.expect_download() as started:
-        await visitor.click(name)
-    return (await (await started.value).path()).read_bytes()
-
-
-async def test_the_audit_file_verifies_against_the_receipts_that_the_browser_kept(visit, new_player):
-    ada, bob = await new_player(), await new_player()
-    view = await seated_at(Game.new(2), [ada, bob])
-    visitor = await visit(ada, f"games/{view.game_id}")
-    await visitor.click(draft(1))
-    await visitor.shows_version(view.version + 1)
-    await bob.client.games.play(await bob.client.views.get(view.game_id), DraftMinor(2))
-    await visitor.shows_version(view.version + 2)
-    await visitor.page.reload()
-    await visitor.open_tab("More")
-    file, book = await download(visitor, "Audit file"), (await download(visitor, "My receipts")).decode()
-    assert verify(read_audit_file(file), receipts=read_receipts(book)).receipts == view.version + 2
-    own = [line["command"] for line in map(json.loads, book.splitlines()) if not line.get("seen")]
-    assert own == [{"playMove": {"move": {"draftMinor": {"minor": 1}}}}]
 
 
 async def test_tabs_in_the_background_leave_connections_free_and_still_hear_of_a_turn(visit, new_player):

@@ -24,6 +24,8 @@ export interface AuditOptions {
   trustedKeys?: string[];
   /** Those about other games and tournaments are passed over. */
   receipts?: Pick<KeptReceipt, "receipt">[];
+  /** Stops the check before the next log, with the signal's reason. */
+  signal?: AbortSignal;
 }
 
 export interface CheckedFile {
@@ -35,7 +37,7 @@ export interface CheckedFile {
   fingerprints: string[];
   /** By account id. */
   handles: Record<string, string>;
-  /** How many receipts agree with it. */
+  /** How many of the given receipts agree with it. Those inside the file must agree too, but are not counted. */
   receipts: number;
   /** The games of its tournament for which a receipt is held, and which a file from 1.0.0 leaves out. */
   leftOut: string[];
@@ -53,15 +55,17 @@ export async function checkAuditFile(text: string, options: AuditOptions = {}): 
   const trusted = (options.trustedKeys ?? []).map(publicKeyIn);
   const keys = new HostKeys(trusted.length ? trusted : file.keys.map(({ key }) => key));
   const isWhole = file.format === FORMAT || Boolean(file.statement);
-  const held = (options.receipts ?? []).flatMap(({ receipt }) => receipt ?? []);
+  const given = new Set((options.receipts ?? []).flatMap(({ receipt }) => receipt ?? []));
+  const held = [...given, ...file.receipts.flatMap(({ receipt }) => receipt ?? [])];
   const logs: CheckedFile["logs"] = [];
   const agreeing = new Set<string>();
   let ofSubject: Senders | undefined;
   for (const log of file.logs) {
+    options.signal?.throwIfAborted();
     const [links, senders] = await checkLog(log, keys, isWhole);
     for (const receipt of held.filter(({ logId }) => logId === log.logId)) {
       checkReceipt(receipt, log, links, keys);
-      agreeing.add(`${receipt.version} ${receipt.logId}`);
+      if (given.has(receipt)) agreeing.add(`${receipt.version} ${receipt.logId}`);
     }
     if (ofSubject) senders.restOn(ofSubject);
     ofSubject ??= senders;
@@ -87,6 +91,11 @@ export async function checkAuditFile(text: string, options: AuditOptions = {}): 
     unsignedMoves: moves.filter(({ proof }) => proof === "unsigned" || proof === "otherKey").length,
     logs,
   };
+}
+
+/** Checks nothing. Throws a `TypeError` for what is not an audit file. */
+export function readAuditFile(text: string): AuditFile {
+  return read(text)[0];
 }
 
 /** The file, and the log that it is about. */

@@ -7,6 +7,7 @@ import { Menu } from "./account/menu";
 import { accountRoutes } from "./account/routes";
 import { Welcome } from "./account/welcome";
 import { appRoutes } from "./apps/routes";
+import { auditRoutes } from "./audit/routes";
 import { Confirmation } from "./kit/confirmation";
 import { Notices, showRefusal } from "./kit/notices";
 import { DeadEnd, part } from "./kit/page";
@@ -17,7 +18,15 @@ import { playerRoutes } from "./players/routes";
 import { tableRoutes } from "./table/routes";
 import { tournamentRoutes } from "./tournament/routes";
 
-const ROUTES = [...lobbyRoutes, ...tableRoutes, ...tournamentRoutes, ...accountRoutes, ...appRoutes, ...playerRoutes];
+const ROUTES = [
+  ...lobbyRoutes,
+  ...tableRoutes,
+  ...tournamentRoutes,
+  ...accountRoutes,
+  ...appRoutes,
+  ...playerRoutes,
+  ...auditRoutes,
+];
 
 function Page() {
   const found = findRoute(ROUTES, address.value.pathname);

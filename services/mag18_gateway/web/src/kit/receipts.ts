@@ -1,5 +1,5 @@
 // The receipts that this browser has been given, kept for an audit. Each record is a `KeptReceipt` as JSON.
-import { toJson } from "@bufbuild/protobuf";
+import { type JsonValue, toJson } from "@bufbuild/protobuf";
 import { base64Encode } from "@bufbuild/protobuf/wire";
 import { type KeptReceipt, KeptReceiptSchema } from "mag18-client";
 import { objectStore, resultOf } from "./database";
@@ -18,10 +18,13 @@ export async function keepReceipt(kept: KeptReceipt): Promise<void> {
   if (!kept.seen) await writing; // A page of history brings many, and need not wait for each.
 }
 
-/** One log's receipts, a line each, as `mag18 audit verify --receipt` reads them. */
-export async function receiptBook(logId: string): Promise<string> {
+/** Those of a game, or of a tournament and its games, whose ids begin with its own and a hyphen. */
+export async function receiptsFor(logId: string): Promise<JsonValue[]> {
   const accountId = session.peek()?.accountId ?? "";
-  const versions = IDBKeyRange.bound([accountId, logId, 0], [accountId, logId, Infinity]);
-  const kept = await resultOf((await receipts("readonly")).getAll(versions));
-  return kept.map((each) => `${JSON.stringify(each)}\n`).join("");
+  const ranges = [
+    IDBKeyRange.bound([accountId, logId, 0], [accountId, logId, Infinity]),
+    IDBKeyRange.bound([accountId, `${logId}-`], [accountId, `${logId}.`]),
+  ];
+  const store = await receipts("readonly");
+  return (await Promise.all(ranges.map((range) => resultOf(store.getAll(range))))).flat();
 }
