@@ -39,23 +39,43 @@ class Workers:
         self._urgent = FairQueue[tuple[asyncio.Future[None], list[str]]]()
         self._can_wait = FairQueue[tuple[asyncio.Future[None], list[str]]]()
         self._warm_until = 0.0
+        self._known_idle = 0
 
     async def run(self, work: Callable[[*Arguments], T], *arguments: *Arguments, can_wait: bool = False) -> T:
-        """The arguments and the result are pickled. Cancelling the call kills the worker, and so ends the work."""
+        """The arguments and the result are pickled. Cancelling the call kills the worker, and so ends the work.
+
+        A worker that is still starting is left to finish, or calls with short deadlines would never get one.
+        """
         owner, turn = working_for.get(), asyncio.get_running_loop().create_future()
         holders = [owner, _CAN_WAIT] if can_wait else [owner]
         (self._can_wait if can_wait else self._urgent).put(owner, (turn, holders))
         self._hand_out()
+        starting = None
         try:
             if not turn.done():
                 self._keep_spare_warm(work)
             await turn
-            return await to_process.run_sync(work, *arguments, cancellable=True, limiter=self._limiter)
+            if self._known_idle:
+                self._known_idle -= 1
+            else:
+                await asyncio.shield(starting := self._start(work))
+            result = await to_process.run_sync(work, *arguments, cancellable=True, limiter=self._limiter)
+            self._known_idle += 1
+            return result
         finally:
-            if not turn.cancelled():
-                self._free += 1
-                self._held -= Counter(holders)
-                self._hand_out()
+            if starting and not starting.done():
+                starting.add_done_callback(lambda _: self._give_back(holders))
+            elif not turn.cancelled():
+                self._give_back(holders)
+
+    def _start(self, work: object) -> asyncio.Task[bool]:
+        """Start a worker, unless one is idle. To be sent `work` is to import it."""
+        return asyncio.create_task(to_process.run_sync(bool, work, limiter=self._limiter))
+
+    def _give_back(self, holders: list[str]) -> None:
+        self._free += 1
+        self._held -= Counter(holders)
+        self._hand_out()
 
     def _hand_out(self) -> None:
         def has_room(holder: str) -> bool:
@@ -75,6 +95,5 @@ class Workers:
         """While one owner's work queues, the next to come should not have to wait for a process to start."""
         if self._free and monotonic() > self._warm_until:
             self._warm_until = monotonic() + WARM_SECONDS
-            # To be sent `work` is to import it. It takes as many calls at once to reach every worker.
-            calls = [to_process.run_sync(bool, work, limiter=self._limiter) for _ in range(self._free)]
-            self._warming = asyncio.gather(*calls, return_exceptions=True)
+            # It takes as many calls at once to reach every worker.
+            self._warming = asyncio.gather(*(self._start(work) for _ in range(self._free)), return_exceptions=True)
