@@ -71,20 +71,25 @@ class Archive:
             return entries
 
     async def fetch(self, archived: Archived) -> Found:
-        """From the storage itself."""
+        """From the storage itself. A fault is counted and logged."""
         try:
-            found = await self.find(archived)
-            if not found:
-                await self.check_marker()
+            found = await self.require(archived)
         except ArchiveFailure as failure:
             self.report(failure)
             raise
-        self._reported = ""
-        if not found:
+        except Refused:
             ARCHIVE_FAULTS.labels("damaged").inc()
             log.error("an archived log is missing or altered", object=archived.name)
-            raise Refused(ArchivedLogDamaged(archived.kind, archived.log_id))
+            raise
+        self._reported = ""
         return found
+
+    async def require(self, archived: Archived) -> Found:
+        """For a command, which tells of a fault in its own words."""
+        if found := await self.find(archived):
+            return found
+        await self.check_marker()
+        raise Refused(ArchivedLogDamaged(archived.kind, archived.log_id))
 
     async def find(self, archived: Archived) -> Found | None:
         """None if its object is missing or altered."""

@@ -113,7 +113,7 @@ class _Copy:
             if not (await logs.head(log_id)).version:
                 return []
         try:
-            packed = (await self._store.archive.fetch(archived)).packed
+            packed = (await self._store.archive.require(archived)).packed
         except Refused as refused:
             if not (self._leave_out and isinstance(refused.refusal, ArchivedLogDamaged)):
                 raise

@@ -101,10 +101,14 @@ async def test_the_data_folder_is_the_archive_and_a_backup_mends_it_while_the_ba
         sweep = ("audit", "sweep", "--server", runtime.grpc_address, "--token", token)
         status, printed = await mag18(*sweep)
         assert (status, f"game {game_id} is missing or altered" in printed) == (1, True)
+        assert "Logs that fail: 1. Differences in read models: 0." in printed
         assert (
             "--without-damaged. [ARCHIVED_LOG_DAMAGED]" in (await offline("backup", "club.gz", "--data-dir", "club"))[1]
         )
-        assert game_id in (await offline("backup", "rest.gz", "--data-dir", "club", "--without-damaged"))[1]
+        _, printed = await offline("backup", "rest.gz", "--data-dir", "club", "--without-damaged")
+        assert printed.splitlines()[:-1] == [
+            f"Left out: the game {game_id}, whose archived copy is missing or altered."
+        ]
         status, printed = await offline("restore", "rest.gz", "--data-dir", "club", "--archive-only")
         assert (status, f"Still missing or altered: the game {game_id}." in printed) == (1, True)
         assert "now sound: 1" in (await offline("restore", "club.gz", "--data-dir", "club", "--archive-only"))[1]
