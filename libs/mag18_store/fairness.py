@@ -2,8 +2,9 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextvars import ContextVar
+from itertools import islice
 from time import perf_counter
 from typing import Generic, TypeVar
 from weakref import WeakKeyDictionary
@@ -81,5 +82,7 @@ async def in_turns(items: Iterable[T]) -> AsyncIterator[T]:
             ends_at = perf_counter() + TURN_SECONDS
 
 
-def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
-    return (items[at : at + size] for at in range(0, len(items), size))
+def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch

@@ -2,21 +2,20 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby, islice, product
-from typing import IO, Any, NamedTuple, TypeVar
+from itertools import groupby, product
+from typing import IO, Any, NamedTuple
 
 from mag18.refusal import Refused
 from mag18_store.archive import Archived
 from mag18_store.backup import ITEMS_PER_COMMAND, OBJECTS_AT_ONCE, stream_writes
 from mag18_store.backup_file import Contents, Object, Write, read_backup
 from mag18_store.errors import ArchivedLogDamaged, DamagedBackup, PartitionsDiffer
+from mag18_store.fairness import batches
 from mag18_store.follower import request_sweeps
 from mag18_store.logs import Logs, kinds_in
 from mag18_store.packing import fingerprint_of, pack, unpack
 from mag18_store.restoring import restoring
 from mag18_store.store import Store
-
-T = TypeVar("T")
 
 
 class Mending(NamedTuple):
@@ -41,7 +40,7 @@ async def restore(store: Store, file: IO[bytes], after_each_key: Callable[[], No
                 elif kind is Object:
                     if store.archive.exists:
                         await store.archive.mark()
-                    for some in _batches(run, OBJECTS_AT_ONCE):
+                    for some in batches(run, OBJECTS_AT_ONCE):
                         await asyncio.gather(*(_restore_object(store, each, after_each_key) for each in some))
                 else:
                     contents = next(run)
@@ -57,7 +56,7 @@ async def mend_archive(store: Store, file: IO[bytes], after_each_log: Callable[[
     found = set[tuple[str, str]]()
     with read_backup(file) as (_, items):
         await store.archive.mark()
-        for some in _batches(_logs_among(items), OBJECTS_AT_ONCE):
+        for some in batches(_logs_among(items), OBJECTS_AT_ONCE):
             outcomes = await asyncio.gather(*(_mend(store, *each) for each in some))
             for (kind, log_id, _copy), is_sound in zip(some, outcomes, strict=True):
                 if is_sound:
@@ -77,14 +76,14 @@ async def _damaged(store: Store, but_for: set[tuple[str, str]]) -> list[Archived
     for kind, partition in product(await kinds_in(store), store.partitions):
         logs = Logs(store, kind)
         async for _, page in logs.archived_since(partition):
-            for some in _batches(page, OBJECTS_AT_ONCE):
+            for some in batches(page, OBJECTS_AT_ONCE):
                 await asyncio.gather(*(check(logs, log_id) for log_id in some))
     return [ArchivedLogDamaged(*each) for each in sorted(damaged)]
 
 
 async def _write(store: Store, writes: Iterable[Write], after_each_key: Callable[[], None]) -> None:
     for _, of_key in groupby(writes, lambda write: write.key):
-        for some in _batches(of_key, ITEMS_PER_COMMAND):
+        for some in batches(of_key, ITEMS_PER_COMMAND):
             await store.transact([(command, key, *arguments) for command, key, arguments in some])
             after_each_key()
 
@@ -127,9 +126,3 @@ async def _mend(store: Store, kind: str, log_id: str, copy: Object | list[bytes]
 async def _keep(store: Store, archived: Archived, packed: bytes) -> None:
     if not await store.archive.keep(archived, packed):
         raise Refused(ArchivedLogDamaged(archived.kind, archived.log_id))
-
-
-def _batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch

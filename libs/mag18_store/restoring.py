@@ -10,6 +10,7 @@ from typing import NoReturn
 from mag18.refusal import Refused
 from mag18_store.client import Script
 from mag18_store.errors import RestoreRunning, StoreFailure, StoreNotEmpty
+from mag18_store.fairness import batches
 from mag18_store.store import PARTITIONS_KEY, SCAN_PAGE_KEYS, Store
 
 LEASE_KEY = "data:restorer"
@@ -41,8 +42,8 @@ async def _empty(store: Store) -> None:
     """Remove what an earlier attempt wrote, and views of data that is gone."""
     for space in ("log", "side", "view"):
         keys = list(await store.scan(f"{space}:*") - {PARTITIONS_KEY})
-        for at in range(0, len(keys), SCAN_PAGE_KEYS):
-            await asyncio.gather(*map(store.redis.unlink, keys[at : at + SCAN_PAGE_KEYS]))
+        for some in batches(keys, SCAN_PAGE_KEYS):
+            await asyncio.gather(*map(store.redis.unlink, some))
 
 
 @asynccontextmanager
