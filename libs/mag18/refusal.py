@@ -20,6 +20,7 @@ class Kind(Enum):
     RESOURCE_EXHAUSTED = auto()
     UNAVAILABLE = auto()
     DATA_LOSS = auto()
+    UNIMPLEMENTED = auto()
 
 
 @dataclass(frozen=True)

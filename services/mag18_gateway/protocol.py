@@ -14,6 +14,7 @@ from connectrpc.request import RequestContext
 from connectrpc.server import ConnectASGIApplication, Endpoint
 from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 from google.protobuf.message import Message
+from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -59,6 +60,17 @@ class MalformedBody(Refusal):
     """The body cannot be unpacked. Gzip must be one whole file, and a stream's request has five bytes in front."""
 
 
+@refusal(Kind.UNIMPLEMENTED)
+class NoSuchRpc(Refusal):
+    """The gateway has no RPC {rpc}. /openapi.json lists those that it has. One that streams its requests needs gRPC."""
+
+    rpc: str
+
+
+def no_such_rpc(request: Request) -> Response:
+    return error_response(NoSuchRpc(request.scope["path"].removeprefix("/")), 404, {})
+
+
 class ServiceApp:
     """One proto service, as an ASGI application. A browser cannot stream requests, so such RPCs are for gRPC alone."""
 
@@ -68,7 +80,8 @@ class ServiceApp:
         self._rpcs = {method.name: _Rpc(method, forwarder, json, max_bytes).app() for method in methods}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await self._rpcs.get(scope["path"].rpartition("/")[2], Response(status_code=404))(scope, receive, send)
+        app = self._rpcs.get(scope["path"].rpartition("/")[2]) or no_such_rpc(Request(scope))
+        await app(scope, receive, send)
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mag18_api.services import OPENAPI_FILE
-from mag18_gateway.protocol import ServiceApp
+from mag18_gateway.protocol import ServiceApp, no_such_rpc
 from mag18_runtime.addresses import FORWARDED_FOR, Proxies, calling_from
 
 WEB = Path(__file__).parent / "static"
@@ -33,6 +33,7 @@ _HEADERS = {
 def site(services: Sequence[ServiceApp], addresses: Sequence[Route], cors_origins: Sequence[str]) -> ASGIApp:
     routes = [
         *(Mount(api.path, api) for api in services),
+        Route("/mag18_api.{service}/{rpc}", no_such_rpc, methods=["GET", "POST"]),
         *addresses,
         Route("/healthz", PlainTextResponse("ok\n")),
         Route("/openapi.json", lambda _: FileResponse(OPENAPI_FILE)),

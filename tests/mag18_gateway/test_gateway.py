@@ -96,6 +96,13 @@ async def test_a_body_past_the_limit_is_refused(http):
     assert (answer.status_code, reason(answer.json())) == (429, "REQUEST_TOO_LARGE")
 
 
+@pytest.mark.parametrize("rpc", ["mag18_api.v1.GameService/PlayMov", "mag18_api.v1.GamesService/PlayMove"])
+async def test_a_misspelt_rpc_or_service_is_refused_by_name(http, rpc):
+    answer = await http.post(f"/{rpc}", json={})
+    assert (answer.status_code, answer.json()["code"], reason(answer.json())) == (404, "unimplemented", "NO_SUCH_RPC")
+    assert rpc in answer.json()["message"]
+
+
 async def test_the_widest_gzipped_requests_are_refused_unread(redis_url):
     wide = gzip.compress(json.dumps({"seats": [{}] * 1_300_000}, separators=(",", ":")).encode())
     headers = {"content-type": "application/json", "content-encoding": "gzip"}
