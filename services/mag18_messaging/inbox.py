@@ -97,9 +97,7 @@ class Inbox:
     @needs(Scope.PLAY)
     async def SetWebhook(self, request: pb.SetWebhookRequest, caller: Caller) -> pb.SetWebhookResponse:
         caller.require_no_app()
-        return pb.SetWebhookResponse(
-            webhook=await self._webhooks.set_inbox_hook(caller.account_id, request.url, request.style)
-        )
+        return pb.SetWebhookResponse(webhook=await self._webhooks.set_inbox_hook(caller, request.url, request.style))
 
     @needs(Scope.PLAY)
     async def GetWebhook(self, request: pb.GetWebhookRequest, caller: Caller) -> pb.GetWebhookResponse:

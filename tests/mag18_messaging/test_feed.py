@@ -236,6 +236,8 @@ async def test_a_private_tournament_is_not_told_to_those_who_follow_its_players(
         ({"game_ids": ["a game"]}, "MALFORMED_ID"),
         ({"tournament_ids": ["none"]}, "NO_SUCH_TOURNAMENT"),
         ({"lobby": True, "kinds": ["turns"]}, "MALFORMED_FIELD"),
+        ({"lobby": True, "kinds": ["turn"]}, "MALFORMED_FIELD"),
+        ({"lobby": True, "game_ids": ["any"], "kinds": ["round_seated"]}, "MALFORMED_FIELD"),
         ({"lobby": True, "cursor": "AAAA"}, "BAD_CURSOR"),
         ({"lobby": True, "cursor": "é"}, "BAD_CURSOR"),
     ],

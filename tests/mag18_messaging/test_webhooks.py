@@ -160,6 +160,29 @@ async def test_the_last_failure_is_shown_and_no_redirect_is_followed(serve, rece
     assert receiver.posts[1:] == []
 
 
+async def test_a_failure_is_cleared_by_a_later_delivery(serve, receiver):
+    receiver.answers = ["500 Oops"]
+    async with hooked(serve(webhook_retry_seconds=0.01), receiver) as (_, game, bob):
+        await game.play()
+        webhook = await shown(bob, "delivered_at")
+    assert (webhook.failure, webhook.HasField("failed_at")) == ("", True)
+
+
+async def test_it_stops_with_the_limited_token_that_set_it(serve, receiver):
+    async with hooked(serve(), receiver) as (_, game, bob):
+        bot = bob.client.as_token(await bob.client.accounts.issue_token(token_name="bot"))
+        await bot.inbox.set_webhook(receiver.url, "slack")
+        await bot.accounts.revoke_token()
+        await game.play()
+
+        async def stopped():
+            return (await bob.client.inbox.webhook()).webhook.stopped
+
+        assert "revoked" in await eventually(stopped)
+        assert not (await bob.client.inbox.set_webhook(receiver.url, "slack")).stopped
+    assert receiver.posts == []
+
+
 async def test_an_account_is_sent_only_so_many_messages_a_minute_and_the_rest_wait(serve, receiver, store):
     async with hooked(serve(webhooks_per_minute=1), receiver) as (_, game, bob):
         await game.play()

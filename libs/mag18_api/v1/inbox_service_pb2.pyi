@@ -359,7 +359,7 @@ class Webhook(_message.Message):
     style: Global___WebhookStyle.ValueType
     """The form of its JSON."""
     failure: _builtins.str
-    """Why it failed."""
+    """Why it failed. Empty again once a later message is delivered."""
     webhook_id: _builtins.str
     """Its id. The one that `SetWebhook` sets is "inbox"."""
     mention_others: _builtins.bool

@@ -47,7 +47,7 @@ class CreateWebhookRequest(_message.Message):
 
     @_builtins.property
     def kinds(self) -> _containers.RepeatedScalarFieldContainer[_feed_pb2.FeedEventKind.ValueType]:
-        """Only these kinds. With none, all."""
+        """Only these kinds. With none, all. It is refused if what is followed can give none of them."""
 
     def __init__(
         self,

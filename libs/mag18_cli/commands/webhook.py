@@ -95,6 +95,5 @@ def mention(
 def _row(hook: Webhook) -> tuple[str, ...]:
     style = next(name for name, value in STYLES.items() if value == hook.style)
     follows = " ".join(f"{field.name.removesuffix('_id')} {value}" for field, value in hook.subject.ListFields())
-    is_failing = hook.failed_at.ToNanoseconds() > hook.delivered_at.ToNanoseconds()
-    state = f"Stopped. {hook.stopped}" if hook.stopped else hook.failure if is_failing else "Active."
+    state = f"Stopped. {hook.stopped}" if hook.stopped else hook.failure or "Active."
     return hook.webhook_id, hook.host, style, follows, ", ".join(map(word_for, hook.kinds)) or "all", state

@@ -1,6 +1,6 @@
 """An event, and the topics under which it is found."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import NamedTuple, TypeAlias
 
@@ -15,6 +15,26 @@ ACCOUNT, GAME, TOURNAMENT, LOBBY = "a:{}", "g:{}", "t:{}", "lobby"
 QUESTIONS = (pb.FEED_EVENT_KIND_TURN, pb.FEED_EVENT_KIND_OFFER, pb.FEED_EVENT_KIND_VOTE)
 DECISIONS = (*QUESTIONS, pb.FEED_EVENT_KIND_TIME_SHORT, pb.FEED_EVENT_KIND_ABSENCE_WARNED)
 """The kinds that are true only while the game waits for their players."""
+
+_ALL = set(pb.FeedEventKind.values()[1:])
+_OF_A_TOURNAMENTS_LIFE = {
+    pb.FEED_EVENT_KIND_TOURNAMENT_CREATED,
+    pb.FEED_EVENT_KIND_TOURNAMENT_FINISHED,
+    pb.FEED_EVENT_KIND_TOURNAMENT_ABANDONED,
+    pb.FEED_EVENT_KIND_TOURNAMENT_REOPENED,
+}
+_WITHIN_A_TOURNAMENT = {
+    pb.FEED_EVENT_KIND_CHECK_IN,
+    pb.FEED_EVENT_KIND_ROUND_SEATED,
+    pb.FEED_EVENT_KIND_STANDINGS_CHANGED,
+    pb.FEED_EVENT_KIND_ANNOUNCEMENT,
+}
+_KINDS_OF = {
+    "account_id": _ALL - {pb.FEED_EVENT_KIND_STANDINGS_CHANGED},
+    "game_id": _ALL - _OF_A_TOURNAMENTS_LIFE - _WITHIN_A_TOURNAMENT,
+    "tournament_id": _ALL,
+    "lobby": _ALL - _WITHIN_A_TOURNAMENT - {*DECISIONS, pb.FEED_EVENT_KIND_MENTION},
+}
 
 
 class News(NamedTuple):
@@ -32,6 +52,14 @@ def new_event(kind: Kind, log_id: str, version: int, time: datetime, detail: obj
     return event
 
 
-def check_kinds(kinds: Iterable[Kind], field: str) -> None:
-    if not set(kinds) <= set(known := pb.FeedEventKind.values()[1:]):
-        raise Refused(MalformedField(field, f"a list of {', '.join(map(word_for, known))}"))
+def check_kinds(kinds: Collection[Kind], field: str, subjects: Iterable[str]) -> None:
+    """Refuse an unknown kind, and a choice of kinds with which these sorts of subject would be silent for ever."""
+    if not set(kinds) <= _ALL:
+        raise Refused(MalformedField(field, f"a list of {_in_words(_ALL)}"))
+    possible = {kind for subject in subjects for kind in _KINDS_OF[subject]}
+    if kinds and possible.isdisjoint(kinds):
+        raise Refused(MalformedField(field, f"a list with a kind that what you follow can give: {_in_words(possible)}"))
+
+
+def _in_words(kinds: set[Kind]) -> str:
+    return ", ".join(map(word_for, sorted(kinds)))

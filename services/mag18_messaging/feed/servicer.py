@@ -55,10 +55,16 @@ class Feed:
 
     async def _open(self, request: pb.WatchEventsRequest, caller: Caller) -> tuple[list[list[str]], list[int]]:
         """The topics to look for in each partition, and the position to start from."""
-        check_kinds(request.kinds, "WatchEventsRequest.kinds")
         if not (request.account_ids or request.game_ids or request.tournament_ids or request.lobby):
             caller.require_token()
             request.account_ids.append(caller.account_id)
+        followed = {
+            "account_id": request.account_ids,
+            "game_id": request.game_ids,
+            "tournament_id": request.tournament_ids,
+            "lobby": request.lobby,
+        }
+        check_kinds(request.kinds, "WatchEventsRequest.kinds", filter(followed.get, followed))
         anywhere = [LOBBY] * request.lobby
         found = await asyncio.gather(*(self._id_named(each, bool(request.cursor)) for each in request.account_ids))
         anywhere += map(ACCOUNT.format, filter(None, found))

@@ -45,16 +45,18 @@ class Webhooks:
         caller.require_no_app()
         shown = self._described(request.url, request.style, "CreateWebhookRequest", with_json=True)
         caller.require(Scope.READ)
-        check_kinds(request.kinds, "CreateWebhookRequest.kinds")
         shown.MergeFrom(inbox_pb.Webhook(subject=request.subject, kinds=request.kinds))
         shown.mention_others = request.mention_others
         if not shown.subject.WhichOneof("subject"):
             shown.subject.account_id = caller.account_id
+        check_kinds(
+            request.kinds, "CreateWebhookRequest.kinds", [field.name for field, _ in shown.subject.ListFields()]
+        )
         if shown.subject.HasField("account_id"):
             shown.subject.account_id = await self._showing.directory.id_named(shown.subject.account_id)
         hook_id = HookId(caller.account_id, derive_id("webhook", caller.account_id, request.request_id))
         secret = b"" if request.style in _CHAT_STYLES else secrets.token_bytes(SECRET_BYTES)
-        hook = Hook(hook_id, shown, request.url.strip(), secret, caller.token_id if caller.limited else "")
+        hook = Hook(hook_id, shown, request.url.strip(), secret, _limited_token(caller))
         await self._showing.check(*hook.subject, reading_as(caller.account_id))
         if not (stored := await self._hooks.create(hook)) or _asked_for(stored) != _asked_for(hook):
             raise Refused(WebhookDiffers())
@@ -92,11 +94,13 @@ class Webhooks:
         return pb.SetMentionsResponse()
 
     async def set_inbox_hook(
-        self, owner: str, url: str, style: inbox_pb.WebhookStyle.ValueType
+        self, caller: Caller, url: str, style: inbox_pb.WebhookStyle.ValueType
     ) -> inbox_pb.Webhook | None:
         shown = self._described(url, style, "SetWebhookRequest", with_json=False)
-        await self._hooks.replace(Hook(HookId(owner, INBOX), shown, url.strip()))
-        return await self.inbox_hook(owner)
+        await self._hooks.replace(
+            Hook(HookId(caller.account_id, INBOX), shown, url.strip(), token_id=_limited_token(caller))
+        )
+        return await self.inbox_hook(caller.account_id)
 
     async def inbox_hook(self, owner: str) -> inbox_pb.Webhook | None:
         return hook.shown if (hook := await self._hooks.get(HookId(owner, INBOX))) else None
@@ -112,6 +116,10 @@ class Webhooks:
             raise Refused(MalformedField(f"{request}.style", f"one of discord, slack{', json' * with_json}"))
         shown.created_at.GetCurrentTime()
         return shown
+
+
+def _limited_token(caller: Caller) -> str:
+    return caller.token_id if caller.limited else ""
 
 
 def _asked_for(hook: Hook) -> object:

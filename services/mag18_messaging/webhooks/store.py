@@ -97,6 +97,8 @@ class HookStore:
         # Protobuf reads messages laid end to end as one message with all their fields.
         shown = Webhook.FromString(b"".join(filter(None, parts)))
         shown.webhook_id = hook_id.webhook_id
+        if shown.delivered_at.ToNanoseconds() > shown.failed_at.ToNanoseconds():
+            shown.ClearField("failure")
         if hook_id.webhook_id == INBOX:
             shown.MergeFrom(Webhook(subject=WebhookSubject(account_id=hook_id.owner), kinds=DECISIONS))
         return Hook(hook_id, shown, url.decode(), secret or b"", (token_id or b"").decode())
