@@ -12,11 +12,11 @@ MAX_PAGE_SIZE = 500
 _CHECK_BYTES = 6
 
 
-def page_size(asked: int, *, default: int = DEFAULT_PAGE_SIZE, limit: int = MAX_PAGE_SIZE) -> int:
-    """How many items to answer with. Asking for too many gets the limit."""
+def page_size(asked: int) -> int:
+    """How many items to answer with, in every list. Asking for too many gets the limit."""
     if asked < 0:
         raise Refused(BadPageSize())
-    return min(asked or default, limit)
+    return min(asked or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
 
 
 def page_token(position: str, *query: object) -> str:

@@ -429,7 +429,7 @@ class ListTokensRequest(_message.Message):
     account_id: _builtins.str
     """The caller's account if empty."""
     page_size: _builtins.int
-    """The most to answer with: 50 if 0, and never more than 500."""
+    """50 by default, and 500 at most."""
     page_token: _builtins.str
     """The previous answer's `next_page_token`."""
     def __init__(
@@ -1094,7 +1094,7 @@ class ListAppsRequest(_message.Message):
     account_id: _builtins.str
     """The caller's account if empty."""
     page_size: _builtins.int
-    """The most to answer with: 50 if 0, and never more than 500."""
+    """50 by default, and 500 at most."""
     page_token: _builtins.str
     """The previous answer's `next_page_token`."""
     def __init__(

@@ -418,7 +418,7 @@ class ListLedgerRequest(_message.Message):
     game_id: _builtins.str
     """The game."""
     page_size: _builtins.int
-    """How many postings at most: 50 by default, and never more than 500."""
+    """50 by default, and 500 at most."""
     page_token: _builtins.str
     """The `next_page_token` of the page before."""
     def __init__(

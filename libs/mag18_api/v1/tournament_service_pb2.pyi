@@ -1592,7 +1592,7 @@ class ListTournamentsRequest(_message.Message):
     mine: _builtins.bool
     """Whether to list those that the caller organises, referees or plays in, private ones included."""
     page_size: _builtins.int
-    """How many at most: 20 by default, and never more than 100."""
+    """50 by default, and 500 at most."""
     page_token: _builtins.str
     """The `next_page_token` of the page before."""
     def __init__(
@@ -1651,7 +1651,7 @@ class ListTournamentHistoryRequest(_message.Message):
     tournament_id: _builtins.str
     """The tournament."""
     page_size: _builtins.int
-    """How many entries at most: 50 by default, and never more than 500. Large entries make a page shorter."""
+    """50 by default, and 500 at most. Large entries make a page shorter."""
     page_token: _builtins.str
     """The `next_page_token` of the page before."""
     newest_first: _builtins.bool

@@ -27,7 +27,6 @@ from mag18_tournament.queries.rendering import as_message
 
 CACHED_VIEWS, CACHE_SECONDS = 64, 1.0
 WATCH_PAUSE_SECONDS = 0.25
-TOURNAMENTS_PER_PAGE, MOST_TOURNAMENTS_PER_PAGE = 20, 100
 HISTORY_PAGE_BYTES = 2**20
 
 
@@ -64,7 +63,7 @@ class Views:
     async def tournaments(self, request: pb.ListTournamentsRequest, caller: Caller) -> pb.ListTournamentsResponse:
         if request.mine:
             caller.require_token()
-        size = page_size(request.page_size, default=TOURNAMENTS_PER_PAGE, limit=MOST_TOURNAMENTS_PER_PAGE)
+        size = page_size(request.page_size)
         owner = caller.account_id if request.mine else ""
         topic, after = MEMBER.format(owner) if owner else PUBLIC, position_in(request.page_token, "tournaments", owner)
         positions = await self._lists.positions([topic], after, size + 1, backwards=True)
