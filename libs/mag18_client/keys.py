@@ -27,6 +27,13 @@ class Keys:
         replacement = replace_with(self._key, self._connection.account_id)
         await self._connection.call(pb.ReplaceKeyRequest(replacement=replacement), pb.ReplaceKeyResponse)
 
+    async def add_device(self, name: str) -> None:
+        """Show this key on the account's page of devices, where a browser can endorse it."""
+        await self._connection.call(pb.AddDeviceRequest(key=self._key.public.key, name=name), pb.AddDeviceResponse)
+
+    async def devices(self) -> pb.ListDevicesResponse:
+        return await self._connection.call(pb.ListDevicesRequest(), pb.ListDevicesResponse)
+
     @property
     def _key(self) -> PrivateKey:
         if self._connection.signer is None:

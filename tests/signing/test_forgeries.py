@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 
 import pytest
+from google.protobuf.json_format import MessageToDict
 
 from mag18 import DraftMinor, Pass, Step
 from mag18_api.convert import to_proto
@@ -82,6 +83,16 @@ async def test_the_same_with_the_players_handle_moved_to_another_id(club, game, 
             message = await audit(game.game_id, *options, fails=True)
             assert (fault if "--as" in options else "no key of yours") in message
     assert "which has no part in it" in await audit(game.game_id, "--as", ada.handle, fails=True)
+
+
+async def test_a_receipt_that_the_host_puts_inside_the_file_excuses_nothing(club, game, mag18, tmp_path):
+    ada, path = game.acting, tmp_path / "audit.json"
+    version = await club.forge(game.game_id, ada, MADE_UP)
+    receipt = (await club.backend.admin.views.get(game.game_id, min_version=version)).receipt
+    file = json.loads(await club.export(game.game_id, "game")) | {"receipts": [{"receipt": MessageToDict(receipt)}]}
+    path.write_text(json.dumps(file))
+    assert "Receipts that agree with it: 0.\nSo do 1 inside the file." in await mag18("audit", "verify", path)
+    assert NEVER_SENT.format(version) in await mag18("audit", "verify", path, *evidence(ada)[0], status=1)
 
 
 async def test_a_withdrawal_made_up_in_a_players_name(club, audit):

@@ -35,6 +35,7 @@ async def test_an_admin_lets_a_player_back_in_who_then_changes_the_password_and_
     await phone.click("Show new password")
     await expect(phone.page.get_by_label("New password")).to_have_attribute("type", "text")
     await expect(phone.page.get_by_label("New password")).to_have_value("my second password")
+    await phone.check_accessibility()
     await phone.click("Set it and log in")
     await expect(phone.page).to_have_url(f"{phone.url}/")
 
@@ -79,6 +80,7 @@ async def test_a_token_is_made_once_with_the_scopes_ticked_and_revoked(visit, ne
     await visitor.sees("May play. Made on")
     await visitor.click("Revoke My bot", "Revoke it")
     await expect(visitor.button("Revoke My bot")).to_have_count(0)
+    await expect(visitor.page.locator(".secret")).to_have_count(0)
     assert [each.name async for each in ada.client.accounts.tokens() if each.name == "My bot"] == []
 
 

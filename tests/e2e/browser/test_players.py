@@ -24,6 +24,10 @@ async def test_a_visitor_goes_from_the_leaderboard_to_profiles_and_statistics(vi
     page, estimate = visitor.page, f"{round(rating.value)} ± {round(rating.uncertainty)}"
     await expect(page.get_by_role("row", name=ada.handle)).to_contain_text(f"{round(rating.conservative)}{estimate}3")
     await expect(page.get_by_role("row", name=robot.handle)).to_have_count(0)
+    await page.locator("#account summary").click()
+    await visitor.check_accessibility()
+    await page.keyboard.press("Escape")
+    await expect(page.get_by_role("link", name="Check an audit file")).to_be_hidden()
     await page.get_by_role("link", name=ada.handle).click()
     await visitor.sees(f"{estimate}from 3 rated games")
     await expect(page.get_by_role("row", name="2 players").get_by_role("cell")).to_have_text(["1 (1)", "1 (1)", ""])

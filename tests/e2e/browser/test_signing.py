@@ -63,6 +63,7 @@ async def test_a_refused_second_device_is_endorsed_and_a_cleared_one_replaces_it
     code, phones = await phone.page.locator(".key-code").first.inner_text(), await own_key(phone.page)
     await laptop.click("Endorse")
     await expect(laptop.page.get_by_role("dialog")).to_contain_text(code)
+    await laptop.check_accessibility()
     await laptop.click("It does: endorse it")
     await laptop.sees("It has yet to endorse this device.")
     await phone.sees("It has endorsed this device.")
@@ -119,7 +120,7 @@ async def test_one_download_verifies_as_it_is_and_the_page_tells_false_from_old(
     await visitor.click("Check its signatures")
     await visitor.sees(f"agrees with {game.version + 2} receipts kept here")
     await visitor.sees("This browser signed 1 command of yours")
-    await visitor.sees("This browser did not sign 2 commands in your name")
+    await visitor.sees("This browser did not sign 2 commands in your name, at version 1 and 3.")
     await visitor.sees("signed with the key that this site publishes")
     await visitor.check_accessibility()
     for chosen, sentence in (

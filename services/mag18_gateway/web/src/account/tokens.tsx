@@ -18,8 +18,14 @@ export function Tokens({ account, tokenInfo }: { account: Account; tokenInfo?: T
     const [name, scopes] = [fields.text("name"), fields.all("scope").map(Number)];
     if (!scopes.length) throw new Mistake("Tick at least one thing that the token may do."); // None would mean all.
     const { token } = await api.issueToken({ tokenName: name, scopes });
-    setMade([...made, { name, token }]);
+    setMade((shown) => [...shown, { name, token }]);
     form.reset();
+    await pages.reload();
+  }
+
+  async function revoke(tokenId: string) {
+    await api.revokeToken({ tokenId });
+    setMade((shown) => shown.filter(({ token }) => !token.includes(`_${tokenId}_`)));
     await pages.reload();
   }
 
@@ -39,12 +45,7 @@ export function Tokens({ account, tokenInfo }: { account: Account; tokenInfo?: T
         {tokenId === tokenInfo?.tokenId ? (
           <span class="tag">This browser</span>
         ) : (
-          <Action
-            class="danger"
-            aria-label={`Revoke ${name}`}
-            confirm={question}
-            run={() => api.revokeToken({ tokenId }).then(pages.reload)}
-          >
+          <Action class="danger" aria-label={`Revoke ${name}`} confirm={question} run={() => revoke(tokenId)}>
             Revoke
           </Action>
         )}
@@ -90,7 +91,7 @@ export function Tokens({ account, tokenInfo }: { account: Account; tokenInfo?: T
 function ScopeTick({ scope, initial }: { scope: Scope; initial: boolean }) {
   return (
     <Tick name="scope" value={scope} initial={initial}>
-      <b>{capitalised(word(Scope, scope))}</b> <span class="hint">{POWERS.get(scope)}</span>
+      <b>{capitalised(word(Scope, scope))}</b>: <span class="hint">{POWERS.get(scope)}</span>
     </Tick>
   );
 }

@@ -5,8 +5,10 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { gamePath, tournamentPath } from "../kit/router";
 import { isMe } from "../kit/session";
 import { Table } from "../kit/table";
-import { counted } from "../kit/words";
+import { counted, listed } from "../kit/words";
 import type { Sound } from "./check";
+
+const MOST_NAMED = 5;
 
 interface VerdictProps {
   name: string;
@@ -41,7 +43,7 @@ export function Verdict({ name, found, children }: VerdictProps) {
         <>
           <Sentences heading="Look closer" of={doubts} />
           <Sentences heading="Proved" of={proofsOf(found)} />
-          <Senders {...found.checked} />
+          <Senders {...found} />
           <Sentences heading="This page cannot check" of={limitsOf(found)} />
           <p>The command line checks the rules, and does not depend on the host:</p>
           <code>
@@ -81,15 +83,20 @@ const sentIn = ({ logs }: CheckedFile) => logs.flatMap(({ sent }) => sent);
 const isSigned = ({ proof }: SentEntry) => proof === "proved" || proof === "order";
 
 function doubtsOf({ checked, isThisSites, laterReceipts, ownKey }: Sound): string[] {
-  const notOwn = sentIn(checked).filter((sent) => isMe(sent) && sent.key !== ownKey).length;
+  const notOwn = checked.logs.flatMap(({ logId, sent }, index) =>
+    sent
+      .filter((each) => isMe(each) && each.key !== ownKey)
+      .map(({ version }) => (index ? `${version} of ${logId}` : `${version}`)),
+  );
+  const versions = listed([...notOwn.slice(0, MOST_NAMED), ...(notOwn.length > MOST_NAMED ? ["later ones"] : [])]);
   return [
     !checked.trusted &&
       !isThisSites &&
       "It is not signed with this site’s key, so anyone could have made it. If it is from another site, give that host’s key below.",
     laterReceipts > 0 &&
       `This browser has ${counted(laterReceipts, "receipt")} for entries that the file lacks. Either the file is older than those, or the host took entries out. Download it again to see which.`,
-    notOwn > 0 &&
-      `This browser did not sign ${counted(notOwn, "command")} in your name. That is as it should be for an import or a copy of a game, and for what you sent from another device or an app. Anything else was made up.`,
+    notOwn.length > 0 &&
+      `This browser did not sign ${counted(notOwn.length, "command")} in your name, at version ${versions}. That is right for an import, a copy or a next season, and for what you sent from another device, through an app or before this browser had its key. Anything else was made up.`,
     !checked.wholeFileSigned &&
       "It is from version 1.0.0, which did not sign the names, nor that a tournament’s games are all there.",
   ].filter((doubt) => doubt !== false);
@@ -104,7 +111,7 @@ function proofsOf({ checked, isThisSites, ownKey }: Sound) {
   const own = sentIn(checked).filter((sent) => isMe(sent) && sent.key === ownKey).length;
   return [
     `Every entry is signed with ${signer}. None was changed, added, removed or moved since.`,
-    checked.wholeFileSigned && "So are the names, and the list of games.",
+    checked.wholeFileSigned && "The players’ names and the list of games are as the host signed them.",
     checked.receipts > 0 &&
       `It is the history that this browser saw: it agrees with ${counted(checked.receipts, "receipt")} kept here.`,
     own > 0 &&
@@ -121,11 +128,11 @@ function limitsOf({ checked }: Sound) {
   ];
 }
 
-function Senders(checked: CheckedFile) {
+function Senders({ checked, ownKey }: Sound) {
   const counts = new Map<string, { signed: number; others: number }>();
   for (const sent of sentIn(checked)) {
     const count = counts.get(sent.accountId) ?? { signed: 0, others: 0 };
-    count[isSigned(sent) ? "signed" : "others"]++;
+    count[isSigned(sent) || (isMe(sent) && sent.key === ownKey) ? "signed" : "others"]++;
     counts.set(sent.accountId, count);
   }
   if (!counts.size) return null;

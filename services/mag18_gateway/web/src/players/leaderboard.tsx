@@ -8,7 +8,7 @@ import { navigate, playerPath } from "../kit/router";
 import { Sections } from "../kit/sections";
 import { isMe } from "../kit/session";
 import { Table } from "../kit/table";
-import { estimate, LINKS, score } from "./words";
+import { estimate, LINKS } from "./words";
 
 export const People = () => <Leaderboard bots={false} />;
 export const Bots = () => <Leaderboard bots />;
@@ -34,7 +34,7 @@ function Leaderboard({ bots }: { bots: boolean }) {
                 <>
                   {rank}. <PlayerLink person={player} /> {isMe(player) && <span class="tag">you</span>}
                 </>,
-                <b>{score(rating)}</b>,
+                <b>{Math.round(rating?.conservative ?? 0)}</b>,
                 <span class="figure">{estimate(rating)}</span>,
                 ratedGames,
               ])}

@@ -13,7 +13,7 @@ import { Table } from "../kit/table";
 import { counted, duration, secondsOf } from "../kit/words";
 import { GameList } from "../lobby/game-list";
 import { RatingHistory } from "./rating-history";
-import { estimate, ordinal, score } from "./words";
+import { estimate, ordinal } from "./words";
 
 export function ProfilePage({ id: handle }: { id: string }) {
   const { value, error } = useLoad((options) => api.getProfile({ handle }, options), []);
@@ -43,11 +43,7 @@ function Figures({ rating, rank, bot, games, wins, ratedGames, usualTimeToMove: 
     [
       "Rank",
       rank || "None yet",
-      rank > 0 && (
-        <a href={bot ? "/leaderboard/bots" : "/leaderboard"}>
-          among {bot ? "bots" : "people"}, with {score(rating)}
-        </a>
-      ),
+      rank > 0 && <a href={bot ? "/leaderboard/bots" : "/leaderboard"}>among {bot ? "bots" : "people"}</a>,
     ],
     ["Games", games, `${wins} won`],
     [

@@ -9,7 +9,5 @@ export const LINKS: [string, string][] = [
 export const estimate = (rating: Rating | undefined) =>
   rating ? `${Math.round(rating.value)} ± ${Math.round(rating.uncertainty)}` : "";
 
-export const score = (rating: Rating | undefined) => Math.round(rating?.conservative ?? 0);
-
 /** For a place at a table. */
 export const ordinal = (place: number) => ["1st", "2nd", "3rd"][place - 1] ?? `${place}th`;
