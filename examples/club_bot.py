@@ -16,8 +16,7 @@ from typing import Any
 import httpx
 
 from mag18_api.v1.feed_pb2 import FEED_EVENT_KIND_TURN, FeedEvent
-from mag18_client import ApiError, Client
-from mag18_client.apps import AppTokens
+from mag18_client import ApiError, AppTokens, Client
 
 NAME = "Club bot"
 

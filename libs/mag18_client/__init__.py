@@ -13,6 +13,7 @@ Each namespace (`client.accounts`) is one module, whose methods build a request 
 `mag18_client.connection.Connection`: `call`, `pages`, `watch` or `open_stream`.
 """
 
+from mag18_client.apps import AppTokens
 from mag18_client.bots import play_seats
 from mag18_client.client import Client
 from mag18_client.errors import ApiError
@@ -46,6 +47,7 @@ __all__ = [
     "AlwaysPayAll",
     "AlwaysRunBest",
     "ApiError",
+    "AppTokens",
     "BuyUpTo",
     "Client",
     "EndPlay",
