@@ -87,7 +87,10 @@ class RecordNoShow:
 
 @dataclass(frozen=True)
 class SubstituteEntrant:
-    """Give an entrant's unfinished games, and their points, to another: by default the first alternate."""
+    """Give an entrant's unfinished games, and their points, to another.
+
+    Only a semi-final or final has alternates, and there the first is the default.
+    """
 
     entrant: int
     reason: str

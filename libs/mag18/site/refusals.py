@@ -21,7 +21,7 @@ class NotAnExport(Refusal):
 
 @refusal(Kind.INVALID_ARGUMENT)
 class FileCutOff(Refusal):
-    """The file is cut off before its end. Export the game again."""
+    """The file is cut off before its end. On 18xx.games, use Copy and not Download, which stops at a # in the chat."""
 
 
 @refusal(Kind.INVALID_ARGUMENT)

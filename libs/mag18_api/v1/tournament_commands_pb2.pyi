@@ -534,7 +534,7 @@ class SubstituteEntrant(_message.Message):
     reason: _builtins.str
     """Why, in 1 to 500 characters. It stays in the log for good."""
     substitute: _builtins.int
-    """An entrant with no seat in this round. Unset, the first alternate."""
+    """An entrant with no seat in this round. Unset, the first alternate, which only a semi-final or final has."""
     def __init__(
         self,
         *,

@@ -941,7 +941,7 @@ class SubstituteEntrantRequest(_message.Message):
     reason: _builtins.str
     """Why, in 1 to 500 characters. It stays in the log for good."""
     substitute: _builtins.int
-    """An entrant with no seat in this round. Unset, the first alternate."""
+    """An entrant with no seat in this round. Unset, the first alternate, which only a semi-final or final has."""
     @_builtins.property
     def signature(self) -> _signatures_pb2.CommandSignature:
         """The caller's signature, if they sign their commands."""

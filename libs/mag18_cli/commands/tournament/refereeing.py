@@ -57,7 +57,8 @@ def substitute(
     entrant: Entrant,
     reason: Reason,
     joiner: Annotated[
-        str | None, typer.Option("--with", metavar="ENTRANT", help="By default, the first alternate.")
+        str | None,
+        typer.Option("--with", metavar="ENTRANT", help="A semi-final or final defaults to its first alternate."),
     ] = None,
     server: ServerOption = None,
     token: TokenOption = None,
