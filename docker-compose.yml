@@ -20,6 +20,7 @@ x-service: &service
   init: true
   env_file: [deploy/settings.env, {path: deploy/archive.env, required: false}]
   tmpfs: [/tmp]
+  volumes: ["services:/data"] # Holds the data's id, so that a Redis that has lost everything is not taken for a new one.
   networks: [services, storage]
   depends_on:
     redis: {condition: service_healthy}
@@ -122,3 +123,4 @@ networks:
 
 volumes:
   redis:
+  services:

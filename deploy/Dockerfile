@@ -12,7 +12,8 @@ RUN python -m venv /opt/mag18 && /opt/mag18/bin/pip install --no-cache-dir --con
 
 FROM python:3.11-slim
 COPY --from=build /opt/mag18 /opt/mag18
-ENV PATH=/opt/mag18/bin:$PATH MAG18_HOST=0.0.0.0 MAG18_METRICS_PORT=9018
+RUN install -d -o 10018 -g 10018 /data
+ENV PATH=/opt/mag18/bin:$PATH MAG18_DATA_DIR=/data MAG18_HOST=0.0.0.0 MAG18_METRICS_PORT=9018
 USER 10018:10018
 EXPOSE 5018 8018 9018
 ENTRYPOINT ["mag18"]

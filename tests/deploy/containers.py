@@ -56,7 +56,7 @@ class Network(asyncio.DatagramProtocol):
         """Run a container, and wait until all its probes pass."""
         container, address = self._containers[role], address or self.addresses[role]
         root = self._folder / address
-        (root / "data").mkdir(parents=True)
+        (root / "data").mkdir(parents=True, exist_ok=True)
         for path, text in container.files.items():
             file = root / path.lstrip("/")
             file.parent.mkdir(parents=True, exist_ok=True)
@@ -68,7 +68,7 @@ class Network(asyncio.DatagramProtocol):
         if role == "proxy":
             environment |= {"PROXY_HOST": address, "PROXY_NAMESERVER": self._nameserver}
         command = [*ENTRYPOINT, *command] if is_ours else [*command, "--bind", address] if role == "redis" else command
-        with (root / "log").open("ab") as log:
+        with (root / "log").open("wb") as log:
             localised = [self._localised(word, address) for word in command]
             process = self.processes[address] = spawn_dependent(localised, log, folder=root, environment=environment)
 

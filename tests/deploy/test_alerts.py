@@ -9,12 +9,17 @@ import httpx
 import psutil
 import pytest
 import yaml
+from prometheus_client import start_http_server
 
 from deploy.cluster import production_shape
 from mag18_local.redis_server import spawn_dependent
+from mag18_routes.searches import SEARCH_SECONDS
 from mag18_runtime.hosting import service_names
+from mag18_runtime.telemetry import CALL_SECONDS, REFUSALS
 from mag18_store import Store
+from mag18_store.errors import StoreOverloaded
 from mag18_store.logs import Head, Logs
+from mag18_store.metrics import ARCHIVE_FAULTS, LAG
 from tests.deploy.conftest import ROOT
 from tests.support import eventually, free_ports
 from tests.support.hotseat import started_game
@@ -52,10 +57,13 @@ class Prometheus:
         await eventually(lambda: self.count(f"ALERTS{{{matchers}}}"))
 
 
-@asynccontextmanager
-async def watching(cluster, folder):
+def metrics_urls(cluster):
     lines = [line for each in cluster.backend.processes for line in each.log_file.read_text().splitlines()]
-    urls = [cluster.proxy.metrics_url, *(json.loads(line)["address"] for line in lines if '"metrics"' in line)]
+    return [cluster.proxy.metrics_url, *(json.loads(line)["address"] for line in lines if '"metrics"' in line)]
+
+
+@asynccontextmanager
+async def watching(urls, folder):
     config = {
         "global": {"scrape_interval": "1s", "evaluation_interval": "500ms"},
         "rule_files": [str(ROOT / "deploy" / "alerts.yml")],
@@ -70,7 +78,7 @@ async def watching(cluster, folder):
             prometheus = Prometheus(http)
 
             async def sees_all():
-                return await prometheus.count("up == 1") == 1 + len(cluster.backend.processes)
+                return await prometheus.count("up == 1") == len(urls)
 
             await eventually(sees_all)
             yield prometheus
@@ -88,7 +96,8 @@ async def test_a_healthy_cluster_raises_no_alert_and_each_fault_raises_its_own(t
         await Store.open(cluster.redis.url) as store,
     ):
         await started_game(admin)
-        async with watching(cluster, tmp_path) as prometheus:
+        assert len(metrics_urls(cluster)) == 1 + len(cluster.backend.processes)
+        async with watching(metrics_urls(cluster), tmp_path) as prometheus:
             await eventually(is_quiet)
 
             await store.redis.set("side:public-keys", "not a hash")
@@ -112,3 +121,30 @@ async def test_a_healthy_cluster_raises_no_alert_and_each_fault_raises_its_own(t
             await cluster.proxy.stop()
             await prometheus.raises("Mag18RedisUnwritable")
             await prometheus.raises("Mag18Unreachable")
+
+
+async def test_the_figures_of_a_struggling_service_raise_the_other_alerts(tmp_path):
+    """Overload cannot be had on demand, so this process records it in the services' own metrics."""
+
+    async def raises(name, record):
+        async def is_raised():
+            record()
+            return await prometheus.count(f'ALERTS{{alertname="{name}"}}')
+
+        await eventually(is_raised)
+
+    server, _ = start_http_server(0, "127.0.0.1")
+    try:
+        async with watching([f"http://127.0.0.1:{server.server_port}/metrics"], tmp_path) as prometheus:
+            await asyncio.gather(
+                raises(
+                    "Mag18Overloaded", lambda: REFUSALS.labels("GameService/PlayMove", StoreOverloaded().code).inc(50)
+                ),
+                raises("Mag18SlowMoves", lambda: CALL_SECONDS.labels("GameService/PlayMove").observe(2)),
+                raises("Mag18SlowSearches", lambda: SEARCH_SECONDS.observe(3)),
+                raises("Mag18ConsumerBehind", lambda: LAG.labels("a slow one").set(31)),
+                raises("Mag18ArchiveFailing", lambda: ARCHIVE_FAULTS.labels("unavailable").inc()),
+            )
+    finally:
+        LAG.remove("a slow one")
+        server.shutdown()

@@ -14,6 +14,7 @@ import yaml
 from google.protobuf.json_format import MessageToDict
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 from prometheus_client.parser import text_string_to_metric_families
+from redis.asyncio import Redis
 
 from mag18_api.services import api_services
 from mag18_api.v1.account_service_pb2 import LogInRequest
@@ -172,3 +173,11 @@ async def test_the_alert_rules_name_only_metrics_that_exist(network, admin, http
         assert f"`{rule['alert']}`" in manual
     ours = {name for name, _ in declared if name.startswith("mag18_") and not name.endswith("_created")}
     assert {name for name in ours if f"`{name}" not in manual} == set()
+
+
+async def test_a_container_that_restarts_refuses_a_redis_that_lost_everything_meanwhile(network, secrets):
+    await asyncio.gather(*(network.stop(network.addresses[role]) for role in service_names()))
+    async with Redis(host=network.addresses["redis"], password=secrets["REDIS_PASSWORD"]) as redis:
+        await redis.flushall()
+    with pytest.raises(AssertionError, match="DATA_LOST"):
+        await network.start("accounts")

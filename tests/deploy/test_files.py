@@ -10,7 +10,7 @@ import pytest
 
 from mag18_runtime.hosting import service_names
 from tests.deploy.conftest import ROOT
-from tests.deploy.containers import DOCKERFILE, from_compose, from_kubernetes
+from tests.deploy.containers import DOCKERFILE, IMAGE_ENVIRONMENT, from_compose, from_kubernetes
 
 SECRETS = ("REDIS_PASSWORD", "MAG18_REDIS_URL", "MAG18_SIGNING_KEY", "MAG18_ADMIN_TOKEN")
 
@@ -60,6 +60,14 @@ def test_every_pod_is_confined_probed_and_limited(manifests):
         assert container["securityContext"]["readOnlyRootFilesystem"]
         assert {"readinessProbe", "livenessProbe"} <= container.keys()
         assert container["resources"]["limits"].keys() == container["resources"]["requests"].keys() == {"cpu", "memory"}
+
+
+def test_the_images_data_folder_is_a_volume_in_both_deployments(compose_config, secrets_file, manifests):
+    folder, services = IMAGE_ENVIRONMENT["MAG18_DATA_DIR"], compose_config(secrets_file)["services"]
+    pods = {each["metadata"]["name"]: each["spec"]["template"]["spec"] for each in of_kind(manifests, "Deployment")}
+    for name in service_names():
+        assert (folder, "volume") in [(each["target"], each["type"]) for each in services[name]["volumes"]]
+        assert folder in [each["mountPath"] for each in pods[f"mag18-{name}"]["containers"][0]["volumeMounts"]]
 
 
 def test_every_service_scales_and_every_deployment_has_a_disruption_budget(manifests):

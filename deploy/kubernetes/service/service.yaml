@@ -57,8 +57,10 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: scratch, mountPath: /tmp}
+            - {name: data-id, mountPath: /data}
       volumes:
         - {name: scratch, emptyDir: {sizeLimit: 256Mi}}
+        - {name: data-id, emptyDir: {sizeLimit: 1Mi}} # It outlasts a restart of the container or its node.
 ---
 apiVersion: v1
 kind: Service
