@@ -110,7 +110,7 @@ def export(
     tournament_id: TournamentId,
     format: Annotated[
         Literal["audit", "standings", "tables"],
-        typer.Option(case_sensitive=False, help="Its signed log with its finished games, or a CSV file."),
+        typer.Option(case_sensitive=False, help="Its signed log with every game that has begun, or a CSV file."),
     ] = "audit",
     out: Annotated[
         Path, typer.Option("--output", "-o", metavar="OUT", help="The file to write, or - for standard output.")
