@@ -33,7 +33,7 @@ class Proxy:
 
     _process: subprocess.Popen[bytes]
 
-    def __init__(self, folder: Path, grpc_port: int, web_port: int) -> None:
+    def __init__(self, folder: Path, grpc_port: int, web_port: int, certificate: Path | None = None) -> None:
         program = shutil.which("haproxy") or shutil.which("haproxy", path="/usr/sbin")
         if not program:
             raise CannotStart("This needs HAProxy 2.6 or later: `apt install haproxy`, or `brew install haproxy`.")
@@ -42,7 +42,10 @@ class Proxy:
         ports = {"GRPC": grpc_port or spare[0], "WEB": web_port or spare[1], "INNER": spare[2], "METRICS": spare[3]}
         self._environment = {"PROXY_HOST": HOST} | {f"PROXY_{name}_PORT": str(port) for name, port in ports.items()}
         self.address, self.inner_address = f"{HOST}:{ports['GRPC']}", f"{HOST}:{ports['INNER']}"
-        self.web_url, self.metrics_url = f"http://{HOST}:{ports['WEB']}", f"http://{HOST}:{ports['METRICS']}/metrics"
+        self.web_url = f"{'https' if certificate else 'http'}://{HOST}:{ports['WEB']}"
+        self.metrics_url = f"http://{HOST}:{ports['METRICS']}/metrics"
+        if certificate:
+            self._environment["PROXY_CERTIFICATE"] = str(certificate)
 
     def route_to(self, backend: Backend) -> None:
         lines = []

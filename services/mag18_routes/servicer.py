@@ -43,6 +43,8 @@ class RouteServicer:
                 step.legal_moves.extend(to_proto(move, LegalMove) for move in game.legal_moves.described())
             if game.state.step is Step.RUN:
                 step.runs.extend(await self._searches.suggest_runs(game.state))
+                after = await self._searches.steps_after(game.state, step.runs)
+                step.steps_after_runs.extend(_STEPS[each] if each else words_pb2.STEP_UNSPECIFIED for each in after)
         return response
 
     @public

@@ -76,6 +76,13 @@ async def test_looking_ahead_gives_what_each_pass_of_the_same_turn_would_lead_to
     assert steps[-1].runs
 
 
+@pytest.mark.parametrize(("trains", "step"), [(1, words_pb2.STEP_BUY_TRAIN), (2, words_pb2.STEP_UNSPECIFIED)])
+async def test_looking_ahead_says_whether_the_turn_goes_on_after_each_run(table, trains, step):
+    await table.play_until(lambda game: game.state.step is Step.RUN and len(game.state.minor.trains) == trains)
+    (ahead,) = await table.acting.client.routes.look_ahead(table.game_id)
+    assert list(ahead.steps_after_runs) == [step] * len(ahead.runs) != []
+
+
 @pytest.mark.parametrize("step", [Step.BUY_TRAIN, Step.STOCK])
 async def test_looking_ahead_stops_where_the_turn_ends(table, step):
     await table.play_until(lambda game: game.state.step is step)

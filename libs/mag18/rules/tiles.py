@@ -1,5 +1,6 @@
 """Which tiles fit a hex, whoever lays them (rules 7.3 to 7.6), and where its stations then go (rule 7.10)."""
 
+from collections.abc import Hashable
 from functools import cache
 
 from mag18.board import SIDES, Board, Face, tile_face
@@ -89,3 +90,11 @@ def renumbered_cities(board: Board, hex: str, new: Face) -> tuple[int, ...]:
     else:
         swapped = (hex, 1) in board.stations and (hex, 0) not in board.stations
     return (1, 0) if swapped else ()
+
+
+def outcome_of(board: Board, hex: str, tile: str, rotation: int) -> Hashable:
+    """Equal for two rotations of a tile that leave the same track, with each station on the same piece of it."""
+    face = tile_face(tile, rotation)
+    stations = board.with_tile(hex, tile, rotation, renumbered_cities(board, hex, face)).stations
+    stops = ((frozenset(stop.edges), stations.get((hex, number))) for number, stop in enumerate(face.stops))
+    return tile, frozenset(map(frozenset, face.track)), frozenset(stops)

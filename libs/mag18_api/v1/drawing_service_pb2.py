@@ -26,7 +26,7 @@ from mag18_api.v1 import limits_pb2 as mag18__api_dot_v1_dot_limits__pb2
 from mag18_api.v1 import moves_pb2 as mag18__api_dot_v1_dot_moves__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"mag18_api/v1/drawing_service.proto\x12\x0cmag18_api.v1\x1a\x19mag18_api/v1/limits.proto\x1a\x18mag18_api/v1/moves.proto\"\x86\x01\n\x10\x44rawBoardRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x17\n\nat_version\x18\x02 \x01(\rH\x00\x88\x01\x01\x12)\n\x06routes\x18\x03 \x03(\x0b\x32\x13.mag18_api.v1.RouteB\x04\xc8\xa5\x19\x10\x12\x0e\n\x06\x61s_png\x18\x04 \x01(\x08\x42\r\n\x0b_at_version\">\n\x11\x44rawBoardResponse\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\x0b\n\x03svg\x18\x02 \x01(\t\x12\x0b\n\x03png\x18\x03 \x01(\x0c\"W\n\x0f\x44rawLaysRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x17\n\nat_version\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x0b\n\x03hex\x18\x03 \x01(\tB\r\n\x0b_at_version\"I\n\x10\x44rawLaysResponse\x12\x0f\n\x07version\x18\x01 \x01(\r\x12$\n\x04lays\x18\x02 \x03(\x0b\x32\x16.mag18_api.v1.DrawnLay\"7\n\x08\x44rawnLay\x12\x0c\n\x04tile\x18\x01 \x01(\t\x12\x10\n\x08rotation\x18\x02 \x01(\x05\x12\x0b\n\x03svg\x18\x03 \x01(\t2\xa9\x01\n\x0e\x44rawingService\x12L\n\tDrawBoard\x12\x1e.mag18_api.v1.DrawBoardRequest\x1a\x1f.mag18_api.v1.DrawBoardResponse\x12I\n\x08\x44rawLays\x12\x1d.mag18_api.v1.DrawLaysRequest\x1a\x1e.mag18_api.v1.DrawLaysResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"mag18_api/v1/drawing_service.proto\x12\x0cmag18_api.v1\x1a\x19mag18_api/v1/limits.proto\x1a\x18mag18_api/v1/moves.proto\"\x86\x01\n\x10\x44rawBoardRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x17\n\nat_version\x18\x02 \x01(\rH\x00\x88\x01\x01\x12)\n\x06routes\x18\x03 \x03(\x0b\x32\x13.mag18_api.v1.RouteB\x04\xc8\xa5\x19\x10\x12\x0e\n\x06\x61s_png\x18\x04 \x01(\x08\x42\r\n\x0b_at_version\">\n\x11\x44rawBoardResponse\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\x0b\n\x03svg\x18\x02 \x01(\t\x12\x0b\n\x03png\x18\x03 \x01(\x0c\"W\n\x0f\x44rawLaysRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x17\n\nat_version\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x0b\n\x03hex\x18\x03 \x01(\tB\r\n\x0b_at_version\"I\n\x10\x44rawLaysResponse\x12\x0f\n\x07version\x18\x01 \x01(\r\x12$\n\x04lays\x18\x02 \x03(\x0b\x32\x16.mag18_api.v1.DrawnLay\"H\n\x08\x44rawnLay\x12\x0c\n\x04tile\x18\x01 \x01(\t\x12\x10\n\x08rotation\x18\x02 \x01(\x05\x12\x0b\n\x03svg\x18\x03 \x01(\t\x12\x0f\n\x07repeats\x18\x04 \x01(\x08\x32\xa9\x01\n\x0e\x44rawingService\x12L\n\tDrawBoard\x12\x1e.mag18_api.v1.DrawBoardRequest\x1a\x1f.mag18_api.v1.DrawBoardResponse\x12I\n\x08\x44rawLays\x12\x1d.mag18_api.v1.DrawLaysRequest\x1a\x1e.mag18_api.v1.DrawLaysResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -44,7 +44,7 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DRAWLAYSRESPONSE']._serialized_start=395
   _globals['_DRAWLAYSRESPONSE']._serialized_end=468
   _globals['_DRAWNLAY']._serialized_start=470
-  _globals['_DRAWNLAY']._serialized_end=525
-  _globals['_DRAWINGSERVICE']._serialized_start=528
-  _globals['_DRAWINGSERVICE']._serialized_end=697
+  _globals['_DRAWNLAY']._serialized_end=542
+  _globals['_DRAWINGSERVICE']._serialized_start=545
+  _globals['_DRAWINGSERVICE']._serialized_end=714
 # @@protoc_insertion_point(module_scope)

@@ -158,22 +158,26 @@ class DrawnLay(_message.Message):
     TILE_FIELD_NUMBER: _builtins.int
     ROTATION_FIELD_NUMBER: _builtins.int
     SVG_FIELD_NUMBER: _builtins.int
+    REPEATS_FIELD_NUMBER: _builtins.int
     tile: _builtins.str
     """The tile, such as "57"."""
     rotation: _builtins.int
     """How many sixths of a turn it is turned clockwise."""
     svg: _builtins.str
     """An SVG document with the hex's centre at its origin, at the scale of the map, stations and name included."""
+    repeats: _builtins.bool
+    """Whether an earlier lay in the list leaves the same track and stations, as a straight does when turned half way."""
     def __init__(
         self,
         *,
         tile: _builtins.str = ...,
         rotation: _builtins.int = ...,
         svg: _builtins.str = ...,
+        repeats: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["rotation", b"rotation", "svg", b"svg", "tile", b"tile"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["repeats", b"repeats", "rotation", b"rotation", "svg", b"svg", "tile", b"tile"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -29,7 +29,7 @@ from mag18_api.v1 import moves_pb2 as mag18__api_dot_v1_dot_moves__pb2
 from mag18_api.v1 import words_pb2 as mag18__api_dot_v1_dot_words__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n mag18_api/v1/route_service.proto\x12\x0cmag18_api.v1\x1a\x1amag18_api/v1/choices.proto\x1a\x19mag18_api/v1/events.proto\x1a\x19mag18_api/v1/limits.proto\x1a\x18mag18_api/v1/moves.proto\x1a\x18mag18_api/v1/words.proto\"M\n\x12SuggestRunsRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x17\n\nat_version\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\r\n\x0b_at_version\"P\n\x13SuggestRunsResponse\x12\x0f\n\x07version\x18\x01 \x01(\r\x12(\n\x04runs\x18\x02 \x03(\x0b\x32\x1a.mag18_api.v1.SuggestedRun\"K\n\x10LookAheadRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x17\n\nat_version\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\r\n\x0b_at_version\"L\n\x11LookAheadResponse\x12\x0f\n\x07version\x18\x01 \x01(\r\x12&\n\x05steps\x18\x02 \x03(\x0b\x32\x17.mag18_api.v1.StepAhead\"\x95\x01\n\tStepAhead\x12 \n\x04step\x18\x01 \x01(\x0e\x32\x12.mag18_api.v1.Step\x12\x0e\n\x06passes\x18\x02 \x01(\x05\x12,\n\x0blegal_moves\x18\x03 \x03(\x0b\x32\x17.mag18_api.v1.LegalMove\x12(\n\x04runs\x18\x04 \x03(\x0b\x32\x1a.mag18_api.v1.SuggestedRun\"u\n\x0fValueRunRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x17\n\nat_version\x18\x02 \x01(\rH\x00\x88\x01\x01\x12)\n\x06routes\x18\x03 \x03(\x0b\x32\x13.mag18_api.v1.RouteB\x04\xc8\xa5\x19\x10\x42\r\n\x0b_at_version\"\x7f\n\x10ValueRunResponse\x12\x0f\n\x07version\x18\x01 \x01(\r\x12)\n\x06routes\x18\x02 \x03(\x0b\x32\x19.mag18_api.v1.ValuedRoute\x12\x0f\n\x07revenue\x18\x03 \x01(\x05\x12\x0f\n\x07subsidy\x18\x04 \x01(\x05\x12\r\n\x05total\x18\x05 \x01(\x05\x32\xfb\x01\n\x0cRouteService\x12R\n\x0bSuggestRuns\x12 .mag18_api.v1.SuggestRunsRequest\x1a!.mag18_api.v1.SuggestRunsResponse\x12L\n\tLookAhead\x12\x1e.mag18_api.v1.LookAheadRequest\x1a\x1f.mag18_api.v1.LookAheadResponse\x12I\n\x08ValueRun\x12\x1d.mag18_api.v1.ValueRunRequest\x1a\x1e.mag18_api.v1.ValueRunResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n mag18_api/v1/route_service.proto\x12\x0cmag18_api.v1\x1a\x1amag18_api/v1/choices.proto\x1a\x19mag18_api/v1/events.proto\x1a\x19mag18_api/v1/limits.proto\x1a\x18mag18_api/v1/moves.proto\x1a\x18mag18_api/v1/words.proto\"M\n\x12SuggestRunsRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x17\n\nat_version\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\r\n\x0b_at_version\"P\n\x13SuggestRunsResponse\x12\x0f\n\x07version\x18\x01 \x01(\r\x12(\n\x04runs\x18\x02 \x03(\x0b\x32\x1a.mag18_api.v1.SuggestedRun\"K\n\x10LookAheadRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x17\n\nat_version\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\r\n\x0b_at_version\"L\n\x11LookAheadResponse\x12\x0f\n\x07version\x18\x01 \x01(\r\x12&\n\x05steps\x18\x02 \x03(\x0b\x32\x17.mag18_api.v1.StepAhead\"\xc3\x01\n\tStepAhead\x12 \n\x04step\x18\x01 \x01(\x0e\x32\x12.mag18_api.v1.Step\x12\x0e\n\x06passes\x18\x02 \x01(\x05\x12,\n\x0blegal_moves\x18\x03 \x03(\x0b\x32\x17.mag18_api.v1.LegalMove\x12(\n\x04runs\x18\x04 \x03(\x0b\x32\x1a.mag18_api.v1.SuggestedRun\x12,\n\x10steps_after_runs\x18\x05 \x03(\x0e\x32\x12.mag18_api.v1.Step\"u\n\x0fValueRunRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x17\n\nat_version\x18\x02 \x01(\rH\x00\x88\x01\x01\x12)\n\x06routes\x18\x03 \x03(\x0b\x32\x13.mag18_api.v1.RouteB\x04\xc8\xa5\x19\x10\x42\r\n\x0b_at_version\"\x7f\n\x10ValueRunResponse\x12\x0f\n\x07version\x18\x01 \x01(\r\x12)\n\x06routes\x18\x02 \x03(\x0b\x32\x19.mag18_api.v1.ValuedRoute\x12\x0f\n\x07revenue\x18\x03 \x01(\x05\x12\x0f\n\x07subsidy\x18\x04 \x01(\x05\x12\r\n\x05total\x18\x05 \x01(\x05\x32\xfb\x01\n\x0cRouteService\x12R\n\x0bSuggestRuns\x12 .mag18_api.v1.SuggestRunsRequest\x1a!.mag18_api.v1.SuggestRunsResponse\x12L\n\tLookAhead\x12\x1e.mag18_api.v1.LookAheadRequest\x1a\x1f.mag18_api.v1.LookAheadResponse\x12I\n\x08ValueRun\x12\x1d.mag18_api.v1.ValueRunRequest\x1a\x1e.mag18_api.v1.ValueRunResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -47,11 +47,11 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LOOKAHEADRESPONSE']._serialized_start=422
   _globals['_LOOKAHEADRESPONSE']._serialized_end=498
   _globals['_STEPAHEAD']._serialized_start=501
-  _globals['_STEPAHEAD']._serialized_end=650
-  _globals['_VALUERUNREQUEST']._serialized_start=652
-  _globals['_VALUERUNREQUEST']._serialized_end=769
-  _globals['_VALUERUNRESPONSE']._serialized_start=771
-  _globals['_VALUERUNRESPONSE']._serialized_end=898
-  _globals['_ROUTESERVICE']._serialized_start=901
-  _globals['_ROUTESERVICE']._serialized_end=1152
+  _globals['_STEPAHEAD']._serialized_end=696
+  _globals['_VALUERUNREQUEST']._serialized_start=698
+  _globals['_VALUERUNREQUEST']._serialized_end=815
+  _globals['_VALUERUNRESPONSE']._serialized_start=817
+  _globals['_VALUERUNRESPONSE']._serialized_end=944
+  _globals['_ROUTESERVICE']._serialized_start=947
+  _globals['_ROUTESERVICE']._serialized_end=1198
 # @@protoc_insertion_point(module_scope)

@@ -144,6 +144,7 @@ class StepAhead(_message.Message):
     PASSES_FIELD_NUMBER: _builtins.int
     LEGAL_MOVES_FIELD_NUMBER: _builtins.int
     RUNS_FIELD_NUMBER: _builtins.int
+    STEPS_AFTER_RUNS_FIELD_NUMBER: _builtins.int
     step: _words_pb2.Step.ValueType
     """The step."""
     passes: _builtins.int
@@ -156,6 +157,10 @@ class StepAhead(_message.Message):
     def runs(self) -> _containers.RepeatedCompositeFieldContainer[_choices_pb2.SuggestedRun]:
         """In the run step, as SuggestRuns would give them. There is none if the cars bought need a supporter's help first."""
 
+    @_builtins.property
+    def steps_after_runs(self) -> _containers.RepeatedScalarFieldContainer[_words_pb2.Step.ValueType]:
+        """For each of those runs, the step of the same turn that it would lead to. Unspecified where the turn ends with it."""
+
     def __init__(
         self,
         *,
@@ -163,10 +168,11 @@ class StepAhead(_message.Message):
         passes: _builtins.int = ...,
         legal_moves: _abc.Iterable[_choices_pb2.LegalMove] | None = ...,
         runs: _abc.Iterable[_choices_pb2.SuggestedRun] | None = ...,
+        steps_after_runs: _abc.Iterable[_words_pb2.Step.ValueType] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["legal_moves", b"legal_moves", "passes", b"passes", "runs", b"runs", "step", b"step"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["legal_moves", b"legal_moves", "passes", b"passes", "runs", b"runs", "step", b"step", "steps_after_runs", b"steps_after_runs"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

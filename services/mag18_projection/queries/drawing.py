@@ -5,6 +5,7 @@ import sys
 
 from cachetools import LRUCache
 
+from mag18.rules.tiles import outcome_of
 from mag18.board import Board
 from mag18.game import Game
 from mag18.moves import LayTile, Route
@@ -74,10 +75,12 @@ class Drawings:
             for move in game.legal_moves
             if isinstance(move, LayTile) and move.hex == hex
         }
-        drawn = [
-            pb.DrawnLay(tile=lay.tile, rotation=lay.rotation, svg=draw_lay(game.state.board, lay))
-            for lay in lays.values()
-        ]
+        board, drawn, seen = game.state.board, [], set()
+        for lay in lays.values():
+            outcome = outcome_of(board, lay.hex, lay.tile, lay.rotation)
+            svg = draw_lay(board, lay)
+            drawn.append(pb.DrawnLay(tile=lay.tile, rotation=lay.rotation, svg=svg, repeats=outcome in seen))
+            seen.add(outcome)
         return pb.DrawLaysResponse(version=table.version, lays=drawn)
 
     async def _png(self, svg: str) -> bytes:

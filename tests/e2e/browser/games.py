@@ -3,7 +3,8 @@
 import re
 from functools import cache
 
-from mag18 import BuyTrainFromMinor, Game, GreedyBot, Move, play_game
+from mag18 import BuyTrainFromMinor, Game, GreedyBot, LayTile, Move, play_game
+from mag18.rules.tiles import outcome_of
 from mag18.site import write_export
 from mag18_api.convert import from_proto
 from mag18_table.commands import SeatPlan
@@ -38,6 +39,18 @@ async def seated_at(game, players, *, names=None, settings=None):
         if guest is not host and not isinstance(guest, str):
             result = await guest.client.games.join(result.game_id)
     return await host.client.views.get(result.game_id, min_version=result.version)
+
+
+def as_offered(game, move):
+    """Of the rotations of a tile that come to the same, the page offers the first."""
+    if not isinstance(move, LayTile):
+        return move
+    outcomes = {
+        lay: outcome_of(game.state.board, lay.hex, lay.tile, lay.rotation)
+        for lay in game.legal_moves
+        if isinstance(lay, LayTile) and (lay.hex, lay.supporter) == (move.hex, move.supporter)
+    }
+    return next(lay for lay, outcome in outcomes.items() if outcome == outcomes[move])
 
 
 def draft(minor):

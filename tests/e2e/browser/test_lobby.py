@@ -1,11 +1,15 @@
 import re
 import secrets
+from datetime import timedelta
 
 import pytest
 from playwright.async_api import expect
 
 from mag18_competition.settings import TournamentSettings
+from mag18_table.commands import SeatPlan
 from mag18_table.settings import TableSettings
+from tests.e2e.browser.visitor import PHONE
+from tests.support import eventually
 
 
 async def enter(visitor, handle, password, how):
@@ -51,7 +55,7 @@ async def test_friends_meet_at_a_table_and_each_finds_their_turn_in_the_lobby(vi
     ada, bob = await new_player(), await new_player()
     host, guest = await visit(ada), await visit(bob)
     await host.page.get_by_role("combobox", name="Players").select_option("3")
-    await host.page.get_by_label("Clock").select_option("30 min + 10 s")
+    await host.page.get_by_role("combobox", name="Clock").select_option("liveClock")
     await host.page.get_by_text("Variants").click()
     await host.page.get_by_label("Supporters").check()
     await host.click("Open the table")
@@ -60,7 +64,7 @@ async def test_friends_meet_at_a_table_and_each_finds_their_turn_in_the_lobby(vi
     await host.sees(f"{bob.handle} is invited")
     await host.button("Seat a bot").last.click()
 
-    my_turn = guest.page.get_by_role("region", name="Your turn").get_by_role("link")
+    my_turn = guest.page.get_by_role("region", name="Waiting for you").get_by_role("link")
     await my_turn.filter(has_text="You are invited").click()
     await guest.click("Take a seat")
     await guest.sees("Everyone is here")
@@ -137,3 +141,51 @@ async def test_a_link_seats_a_newcomer_at_a_private_table(visit, new_player):
     await guest.click("Take a seat")
     await guest.sees("Everyone is here")
     assert guest.page.url == f"{guest.url}/games/{game_id}"
+
+
+async def test_all_that_waits_comes_first_with_check_in_and_the_lists_are_paged(visit, new_player, admin):
+    ada = await new_player()
+    for _ in range(9):
+        game = await ada.client.games.create(2, seats=[SeatPlan(ada.account_id)] * 2, hotseat=True)
+        await ada.client.games.start(game.game_id)
+    cup = (await admin.tournaments.create(TournamentSettings("Cup", table_size=2, rounds=1, check_in_time=timedelta(hours=1)))).tournament_id
+    code = (await admin.tournaments.enter(cup, b"Name\nAda\nBob\n")).codes[0]
+    await ada.client.tournaments.claim(cup, code.code)
+    await admin.tournaments.advance(cup)
+    visitor = await visit(ada, **PHONE)
+    waiting, mine = (visitor.page.get_by_role("region", name=name) for name in ("Waiting for you", "Your games"))
+    await expect(visitor.button("Check in")).to_be_in_viewport()
+    await expect(visitor.page).to_have_title("(10) · 18Mag")
+    await expect(waiting.get_by_role("listitem").last).to_contain_text(f"{ada.handle} in all 2 seats")
+    await visitor.check_accessibility()
+    await visitor.click("Check in")
+    await expect(visitor.button("Check in")).to_have_count(0)
+    for shelf in (waiting, mine):
+        await expect(shelf.get_by_role("listitem")).to_have_count(8)
+        await shelf.get_by_role("button", name="Show more").click()
+        await expect(shelf.get_by_role("listitem")).to_have_count(9)
+    await mine.get_by_role("combobox").select_option("Finished")
+    await expect(mine).to_contain_text("You have none here.")
+    assert await visitor.page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+
+
+async def test_a_visitor_with_no_account_finds_a_public_game_by_its_player(visit, new_player):
+    ada = await new_player()
+    for players, private in ((2, False), (3, False), (2, True)):
+        await ada.client.games.create(players, TableSettings(private=private), title=f"For {players}")
+
+    async def are_listed():
+        return len([game async for game in ada.client.views.list_games(mine=True)]) == 3
+
+    await eventually(are_listed)
+    visitor = await visit()
+    await visitor.page.get_by_role("link", name="Watch a game").click()
+    await visitor.page.get_by_role("textbox", name="Player").fill(ada.handle)
+    await visitor.click("Find")
+    await expect(visitor.page.locator(".links strong")).to_have_text(["For 3", "For 2"])
+    await visitor.page.get_by_role("combobox", name="Seats").select_option("2")
+    await visitor.page.reload()
+    await expect(visitor.page.locator(".links strong")).to_have_text(["For 2"])
+    await visitor.check_accessibility()
+    await visitor.page.get_by_role("link", name="For 2").click()
+    await visitor.sees("Log in to take a seat")

@@ -9,7 +9,7 @@ from mag18 import Game, GreedyBot, Major, Move, Option, Step, Supporter
 from mag18_api.convert import from_proto
 from mag18_table.commands import SeatPlan
 from mag18_table.settings import TableSettings
-from tests.e2e.browser.games import first_position, seated_at
+from tests.e2e.browser.games import as_offered, first_position, seated_at
 
 VARIANTS = (Option.NEW_MINORS_CHALLENGE, Option.NEW_MAJOR, Option.SUPPORTERS)
 KINDS = {*get_args(Move), *Supporter} - {mag18.UseSupporter}
@@ -109,7 +109,7 @@ async def test_every_kind_of_move_can_be_clicked_while_another_browser_watches(v
     player, watcher = await visit(ada, f"games/{game_id}"), await visit(await new_player(), f"games/{game_id}")
     player.expect_failed_calls()  # Half a route is not a legal run.
     while untried:
-        move, version = curious_move(game, untried), version + 1
+        move, version = as_offered(game, curious_move(game, untried)), version + 1
         if kind(move) in untried:
             untried.remove(kind(move))
             await player.shows_version(version - 1)
@@ -154,6 +154,7 @@ async def test_a_run_picked_by_hand_is_judged_by_the_server(visit, new_player):
     player.expect_failed_calls()
     await player.click("Pick routes by hand", re.compile("^Buy the RABA rail car"))
     await expect(player.prompt).to_contain_text("The run must use the RABA rail car")
+    await expect(player.prompt.locator(".warning").get_by_role("link")).to_have_attribute("href", re.compile("#rule-10"))
     await expect(player.button(re.compile("^Run (these|no train)"))).to_have_count(0)
     await player.click(place("Start at", game.best_run().routes[0].hexes[0]), "Step back")
     await expect(player.prompt).to_contain_text("Choose where it starts")

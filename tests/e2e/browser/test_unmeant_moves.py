@@ -153,3 +153,21 @@ async def test_calling_off_and_a_holiday_ask_first_and_the_clocks_terms_are_show
     await host.click("Take a holiday", "Cancel", "Take a holiday", "Take them")
     await expect(more).to_contain_text("of 3 left")
     await expect(guest.page.get_by_role("list", name="Players")).to_contain_text("on holiday")
+
+
+async def test_a_station_can_be_chosen_while_laying_track_and_costs_nothing_until_it_is_placed(visit, new_player):
+    def may_skip_to_a_station(state):
+        return state.step is Step.TRACK and Game(state).play(Pass()).state.step is Step.STATION and state.minor.cash > 40
+
+    ada, view, player = await alone_at(visit, new_player, first_position(may_skip_to_a_station))
+    async with player.slow("LookAhead"):
+        await player.page.reload()
+        alone = await player.button("Finish laying track").bounding_box()
+    await player.button(re.compile("^Station in")).first.wait_for()
+    with_others = await player.button("Finish laying track").bounding_box()
+    assert (with_others["x"], with_others["width"]) == (alone["x"], alone["width"])
+    await player.button(re.compile("^Station in")).first.click()
+    await expect(player.prompt).to_contain_text("and lay no more track")
+    await player.click("Choose no city")
+    await expect(player.button("Finish laying track")).to_be_visible()
+    assert await moves_since(ada, view) == []

@@ -4,7 +4,7 @@ import re
 
 from playwright.async_api import expect
 
-from mag18 import DraftMinor, Game, Option, Step
+from mag18 import BuyRailCar, DraftMinor, Game, GreedyBot, LayTile, Option, Step, UseSupporter
 from mag18_competition.settings import TournamentSettings
 from mag18_table.commands import SeatPlan
 from mag18_table.settings import TableSettings
@@ -95,6 +95,8 @@ async def test_a_game_shows_its_entrants_and_the_result_that_its_tournament_coun
     await admin.tournaments.enter_scores(cup, 1, 1, scores, reason="Resigned by mistake", restored_seats=[bobs])
     await expect(visitor.page.locator(".victory")).to_have_text("Bob Nagy wins")
     await expect(visitor.prompt.get_by_role("table", name="As the tournament counts it")).to_contain_text("900 Ft")
+    await visitor.page.goto(f"{visitor.url}/games?player={bob.handle}&status=finished")
+    await expect(visitor.page.locator(".links .hint")).to_have_text("Over · tournament")
 
 
 async def test_the_draft_explains_itself_and_leads_to_its_rule(visit, new_player):
@@ -170,3 +172,42 @@ async def test_a_spectator_needs_no_account_and_comes_back_to_the_table_on_loggi
     await spectator.page.get_by_label("Password").fill("a long password")
     await spectator.click("Log in")
     await spectator.sees("Your turn: make a pick")
+
+
+async def test_a_straight_tile_is_offered_once_and_on_a_phone_every_hex_can_be_tapped(visit, new_player):
+    def is_spread_out(state):
+        return state.step is Step.TRACK and len({getattr(move, "hex", "") for move in Game(state).legal_moves}) > 15
+
+    ada, game = await new_player(), first_position(is_spread_out, 4)
+    view = await seated_at(game, [ada] * 4)
+    phone = await visit(ada, f"games/{view.game_id}", **PHONE)
+    straight = next(move for move in game.legal_moves if getattr(move, "tile", "") == "9")
+    assert LayTile(straight.hex, "9", straight.rotation + 3) in game.legal_moves
+    hex = phone.button(re.compile(rf"^Build on (.* \()?{straight.hex}\b"))
+    await expect(phone.page.locator(".zoomed")).to_be_visible()
+    assert (await hex.bounding_box())["width"] >= 36
+    await hex.press("Enter")
+    await expect(phone.button(re.compile(f"^Tile 9, rotation {straight.rotation}"))).to_be_visible()
+    await expect(phone.button(re.compile("^Tile 9, rotation [345]"))).to_have_count(0)
+
+
+def with_a_car_that_needs_a_supporter():
+    """The first such position of a game between bots that save their supporters."""
+    game = Game.new(3, 2, (Option.SUPPORTERS,))
+    while True:
+        for move in game.legal_moves:
+            if isinstance(move, BuyRailCar) and not (bought := game.play(move)).suggested_runs():
+                return bought
+        move = GreedyBot().choose(game)
+        if isinstance(move, UseSupporter):
+            move = [other for other in game.legal_moves if not isinstance(other, UseSupporter)][-1]
+        game = game.play(move)
+
+
+async def test_a_car_that_needs_a_supporter_first_says_so_and_then_has_its_run(visit, new_player):
+    ada, game = await new_player(), with_a_car_that_needs_a_supporter()
+    view = await seated_at(game, [ada] * 3)
+    visitor = await visit(ada, f"games/{view.game_id}")
+    await expect(visitor.prompt).to_contain_text("Use a supporter first")
+    await visitor.prompt.locator(".aid").first.click()
+    await expect(visitor.button(re.compile("^Run for"))).to_be_visible()

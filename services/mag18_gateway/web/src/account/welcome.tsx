@@ -16,6 +16,9 @@ export function Welcome() {
       </h1>
       <p>Build the railways of old Hungary, and own the works that supply them.</p>
       <LogInForm class="card" />
+      <a class="watch" href="/games">
+        Watch a game, with no account
+      </a>
       <p class="credit">A game by Leonhard “Lonny” Orgler</p>
     </div>
   );

@@ -1,42 +1,48 @@
 // What waits for the player, their games, other people's, and ways to start one.
-import { GameStatus, type GameSummary, type InboxItem, InboxKind, type WatchInboxResponse } from "mag18-client";
-import { useEffect, useState } from "preact/hooks";
-import { api } from "../kit/api";
-import { useTitle } from "../kit/page";
-import { Paged, usePages } from "../kit/paged";
+import { GameStatus } from "mag18-client";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { Select } from "../kit/fields";
 import { useEvery } from "../kit/timing";
-import { useWatch } from "../kit/watch";
 import { TournamentShelf } from "../tournament/shelf";
-import { GameList } from "./game-list";
+import { FoundGames, type GameFilter } from "./game-list";
+import { ImportGame } from "./import";
 import { NewTable, QuickGame } from "./new-game";
+import { Waiting } from "./waiting";
 
 const REFRESH_MS = 5000;
 const PAGE_SIZE = 8;
-const WANTED = new Map([
-  [InboxKind.TURN, "Your move"],
-  [InboxKind.OFFER, "An offer for your train"],
-  [InboxKind.VOTE, "Your vote is needed"],
-  [InboxKind.INVITATION, "You are invited"],
-]);
+const MINE: Record<string, GameFilter> = {
+  "Not over": { mine: true, statuses: [GameStatus.WAITING, GameStatus.PLAYING] },
+  Finished: { mine: true, statuses: [GameStatus.FINISHED] },
+  "As a referee": { refereedByMe: true },
+  All: { mine: true },
+};
 
 export function Lobby() {
-  const [inbox, setInbox] = useState<InboxItem[]>([]);
   const [refreshes, setRefreshes] = useState(0);
+  const [mine, setMine] = useState("Not over");
   const refresh = () => setRefreshes((count) => count + 1);
-
-  function onInbox({ first, items, clearedGameIds }: WatchInboxResponse) {
-    const gone = [...clearedGameIds, ...items.map((item) => item.gameId)];
-    setInbox((known) => [...(first ? [] : known.filter((item) => !gone.includes(item.gameId))), ...items]);
-    refresh();
-  }
-
-  useWatch((options) => api.watchInbox({}, options), onInbox, []);
   useEvery(REFRESH_MS, () => document.hidden || refresh());
-  useTitle(inbox.length ? `(${inbox.length})` : undefined);
-  const wanted = (game: GameSummary) => WANTED.get(inbox.find((item) => item.gameId === game.gameId)?.kind ?? 0);
-  const started = { statuses: [GameStatus.PLAYING, GameStatus.FINISHED] };
+  const games = (filter: GameFilter, whenEmpty: string) => (
+    <FoundGames
+      key={JSON.stringify(filter)}
+      filter={filter}
+      whenEmpty={whenEmpty}
+      pageSize={PAGE_SIZE}
+      refreshes={refreshes}
+    />
+  );
+  const whichOfMine = (
+    <Select
+      aria-label="Which of your games"
+      choices={Object.keys(MINE).map((name) => [name, name])}
+      onChange={(event) => setMine(event.currentTarget.value)}
+    />
+  );
   return (
     <div class="page">
+      <Waiting onNews={refresh} />
       <section class="hero">
         <div>
           <h1>All aboard</h1>
@@ -46,55 +52,42 @@ export function Lobby() {
         <img src="/train.svg" alt="" width={520} height={190} />
       </section>
       <div class="stack">
-        <Shelf
-          title="Your turn"
-          filter={{ waitingForMe: true }}
-          whenEmpty="Nothing waits for you."
-          note={wanted}
-          refreshes={refreshes}
-        />
-        <Shelf title="Your games" filter={{ mine: true }} whenEmpty="You have no games yet." refreshes={refreshes} />
-        <Shelf title="Watch" filter={started} whenEmpty="No game has started yet." refreshes={refreshes} />
+        <Shelf title="Your games" beside={whichOfMine}>
+          {games(MINE[mine] ?? {}, "You have none here.")}
+        </Shelf>
+        <Shelf title="Open seats">{games({ openSeats: true }, "No table is looking for players.")}</Shelf>
+        <TournamentShelf refreshes={refreshes} />
+        <Shelf title="Watch" beside={<a href="/games">Find a game</a>}>
+          {games({ statuses: [GameStatus.PLAYING, GameStatus.FINISHED] }, "No game has started yet.")}
+        </Shelf>
       </div>
       <div class="stack">
         <section class="card">
           <h2>New table</h2>
           <NewTable />
         </section>
-        <Shelf
-          title="Open seats"
-          filter={{ openSeats: true }}
-          whenEmpty="No table is looking for players."
-          refreshes={refreshes}
-        />
-        <TournamentShelf refreshes={refreshes} />
+        <ImportGame />
       </div>
     </div>
   );
 }
 
-interface ShelfProps {
+function Shelf({
+  title,
+  beside,
+  children,
+}: {
   title: string;
-  filter: { waitingForMe?: boolean; mine?: boolean; openSeats?: boolean; statuses?: GameStatus[] };
-  whenEmpty: string;
-  note?: (game: GameSummary) => string | undefined;
-  refreshes: number;
-}
-
-function Shelf({ title, filter, whenEmpty, note, refreshes }: ShelfProps) {
-  const pages = usePages(
-    (page, options) => api.listGames({ ...filter, ...page }, options),
-    (answer) => answer.games,
-    [],
-    PAGE_SIZE,
-  );
-  useEffect(() => void (refreshes && pages.reload()), [refreshes]);
+  beside?: ComponentChildren;
+  children: ComponentChildren;
+}) {
   return (
-    <section class="card" aria-label={title}>
-      <h2>{title}</h2>
-      <Paged pages={pages} whenEmpty={whenEmpty}>
-        {(games) => <GameList games={games} note={note} />}
-      </Paged>
+    <section class="card shelf" aria-label={title}>
+      <header>
+        <h2>{title}</h2>
+        {beside}
+      </header>
+      {children}
     </section>
   );
 }

@@ -1,30 +1,19 @@
 // The two ways to start a game: at once against bots, or by opening a table.
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { type ClockSchema, type TableSettingsSchema, UndoPolicy } from "mag18-client";
+import type { CreateGameRequest, CreateGameRequestSchema } from "mag18-client";
+import { useState } from "preact/hooks";
 import { type Fields, Form } from "../kit/action";
 import { api } from "../kit/api";
 import { type Choice, Field, Select, Tick } from "../kit/fields";
 import { gamePath, navigate } from "../kit/router";
-import { session } from "../kit/session";
-import { BOTS, OPTIONS, timeZone, USUAL_BOT } from "../kit/words";
+import { BOTS, USUAL_BOT } from "../kit/words";
+import { accountIdOf, myself } from "../table/people";
+import { TableSettingsFields, tableSettingsOf } from "./settings";
 
-const PLAYERS = [2, 3, 4, 5, 6].map((count): Choice => [count, `${count} players`]);
-const UNDO: Choice[] = [
-  [UndoPolicy.BY_AGREEMENT, "By agreement"],
-  [UndoPolicy.FREE, "Until others move"],
-  [UndoPolicy.OFF, "Never"],
-];
-const CLOCKS: Record<string, MessageInitShape<typeof ClockSchema> | undefined> = {
-  "No clock": undefined,
-  "30 min + 10 s": { kind: { case: "liveClock", value: { bank: { seconds: 1800n }, increment: { seconds: 10n } } } },
-  "60 min + 20 s": { kind: { case: "liveClock", value: { bank: { seconds: 3600n }, increment: { seconds: 20n } } } },
-  "A day a move": {
-    kind: {
-      case: "slowClock",
-      value: { limit: { seconds: 86_400n }, quietFromHour: 23, quietHours: 8, holidayDays: 14 },
-    },
-  },
-};
+type Terms = Omit<Exclude<MessageInitShape<typeof CreateGameRequestSchema>, CreateGameRequest>, "players" | "seats">;
+
+export const PLAYER_COUNTS = [2, 3, 4, 5, 6];
+const PLAYERS = PLAYER_COUNTS.map((count): Choice => [count, `${count} players`]);
 const OPPONENTS: Choice[] = [
   ["friends", "Friends"],
   ...BOTS.map(([bot, strength]): Choice => [bot, `${strength} bots`]),
@@ -33,7 +22,7 @@ const OPPONENTS: Choice[] = [
 
 export function QuickGame() {
   return (
-    <Form class="row" submit={(fields) => create(fields.number("players"), fields.text("bot"), {})}>
+    <Form class="row" submit={(fields) => create(fields.number("players"), fields.text("bot"))}>
       <Field label="Table for">
         <Select name="players" choices={PLAYERS} initial={3} />
       </Field>
@@ -48,39 +37,56 @@ export function QuickGame() {
 }
 
 export function NewTable() {
-  function open(fields: Fields) {
-    return create(fields.number("players"), fields.text("opponents"), {
-      options: fields.all("option").map(Number),
-      undo: fields.number("undo"),
-      clock: CLOCKS[fields.text("clock")],
-      private: fields.has("isPrivate"),
-    });
-  }
+  const [players, setPlayers] = useState(4);
+  const [opponents, setOpponents] = useState("friends");
+  const fewer = PLAYERS.filter(([count]) => Number(count) < players).map(
+    ([count]): Choice => [count, `${count} or more`],
+  );
   return (
-    <Form class="stack" submit={open}>
+    <Form class="stack" aria-label="New table" submit={open}>
+      <TitleField />
       <div class="pairs">
         <Field label="Players">
-          <Select name="players" choices={PLAYERS} initial={4} />
+          <Select
+            name="players"
+            choices={PLAYERS}
+            initial={players}
+            onChange={(event) => setPlayers(Number(event.currentTarget.value))}
+          />
         </Field>
         <Field label="Against">
-          <Select name="opponents" choices={OPPONENTS} />
+          <Select name="opponents" choices={OPPONENTS} onChange={(event) => setOpponents(event.currentTarget.value)} />
         </Field>
-        <Field label="Clock">
-          <Select name="clock" choices={Object.keys(CLOCKS).map((name) => [name, name])} />
-        </Field>
-        <Field label="Undo">
-          <Select name="undo" choices={UNDO} />
-        </Field>
+        {opponents === "friends" && (
+          <>
+            <Field label="It can start with">
+              <Select name="minPlayers" choices={[[0, "Every seat taken"], ...fewer]} />
+            </Field>
+            <Field label="Seating">
+              <Select
+                name="seating"
+                choices={[
+                  ["drawn", "Drawn at the start"],
+                  ["fixed", "As they sit down"],
+                ]}
+              />
+            </Field>
+          </>
+        )}
       </div>
-      <details>
-        <summary>Variants</summary>
-        {[...OPTIONS].map(([option, name]) => (
-          <Tick name="option" value={option}>
-            {name}
-          </Tick>
-        ))}
-      </details>
+      <TableSettingsFields />
       <Tick name="isPrivate">Private: only those invited can see it</Tick>
+      <details>
+        <summary>Referees and setup</summary>
+        <div class="stack">
+          <Field label="Referees' names, one to a line">
+            <textarea name="referees" rows={2} autocapitalize="none" />
+          </Field>
+          <Field label="Seed of the setup, or empty to draw one">
+            <input name="seed" type="number" min={0} max={2 ** 31 - 1} />
+          </Field>
+        </div>
+      </details>
       <button type="submit" class="primary">
         Open the table
       </button>
@@ -88,12 +94,36 @@ export function NewTable() {
   );
 }
 
-async function create(players: number, opponents: string, settings: MessageInitShape<typeof TableSettingsSchema>) {
-  const me = { accountId: session.value?.accountId, timeZone: timeZone() };
+export function TitleField({ initial }: { initial?: string }) {
+  return (
+    <Field label="Title, if you like">
+      <input name="title" maxLength={80} autocomplete="off" defaultValue={initial} />
+    </Field>
+  );
+}
+
+async function open(fields: Fields) {
+  const handles = fields
+    .text("referees")
+    .split("\n")
+    .filter((line) => line.trim());
+  const referees = [];
+  for (const handle of handles) referees.push(await accountIdOf(handle));
+  await create(fields.number("players"), fields.text("opponents"), {
+    title: fields.text("title"),
+    minPlayers: fields.number("minPlayers"),
+    drawSeating: fields.text("seating") === "drawn",
+    settings: { ...tableSettingsOf(fields), private: fields.has("isPrivate") },
+    referees,
+    seed: fields.text("seed") ? fields.number("seed") : undefined,
+  });
+}
+
+async function create(players: number, opponents: string, terms: Terms = {}) {
   const [hotseat, withFriends] = [opponents === "hotseat", opponents === "friends"];
-  const other = hotseat ? me : withFriends ? {} : { bot: opponents };
-  const seats = [me, ...Array.from({ length: players - 1 }, () => other)];
-  const { gameId } = (await api.createGame({ players, settings, seats, hotseat, drawSeating: withFriends })).result;
+  const other = hotseat ? myself() : withFriends ? {} : { bot: opponents };
+  const seats = [myself(), ...Array.from({ length: players - 1 }, () => other)];
+  const { gameId } = (await api.createGame({ ...terms, players, seats, hotseat })).result;
   if (!withFriends) await api.startGame({ gameId });
   navigate(gamePath(gameId));
 }

@@ -49,6 +49,13 @@ export class Feed {
     }
   }
 
+  /** A title is outside the log, so no watch tells of it. */
+  async setTitle(wanted: string): Promise<void> {
+    const { title } = await api.setTitle({ gameId: this.gameId, title: wanted });
+    this.#latest &&= { ...this.#latest, title };
+    this.#note({});
+  }
+
   #note({ view, entry, serverTime }: { view?: GameView; entry?: HistoryEntry; serverTime?: Timestamp }): void {
     if (serverTime) this.#serverAheadMs = timestampMs(serverTime) - Date.now();
     if (entry) this.log.add(entry);

@@ -2,15 +2,24 @@
 import { GameStatus, type GameView, type Proposal as OpenProposal, ProposalKind, UndoPolicy } from "mag18-client";
 import { Action } from "../kit/action";
 import { api } from "../kit/api";
+import { useLoad } from "../kit/load";
 import { gamePath, navigate } from "../kit/router";
 import { session } from "../kit/session";
-import { forints, listed } from "../kit/words";
+import { counted, forints, listed } from "../kit/words";
 import { Command } from "./command";
 import { type Game, nameOf } from "./game";
 
 export function Proposal({ game, proposal }: { game: Game; proposal: OpenProposal }) {
   const { view } = game;
-  const { kind, seat, waitingFor, toVersion } = proposal;
+  const { kind, seat, waitingFor, toVersion, takesBack, replacement } = proposal;
+  const newcomer = useLoad(
+    async (options) =>
+      replacement?.accountId && session.value
+        ? (await api.getAccount({ key: { case: "accountId", value: replacement.accountId } }, options)).account.handle
+        : undefined,
+    [replacement?.accountId],
+  );
+  const lost = takesBack.map(({ seat, moves }) => `${counted(moves, "move")} of ${nameOf(view, seat)}`);
   const answer = (accept: boolean) => () =>
     api.answerProposal({ gameId: game.id, expectedVersion: view.version, accept });
   return (
@@ -20,7 +29,8 @@ export function Proposal({ game, proposal }: { game: Game; proposal: OpenProposa
         <b>
           <bdi>{nameOf(view, seat)}</bdi>
         </b>{" "}
-        {wish(view, proposal)}.
+        {wish(view, proposal, newcomer.isCurrent ? newcomer.value : undefined)}.
+        {lost.length > 0 && ` That takes back ${listed(lost)}.`}
       </p>
       <p class="hint">Waiting for {listed(waitingFor.map((each) => nameOf(view, each)))}.</p>
       <div class="row">
@@ -49,14 +59,18 @@ export function Proposal({ game, proposal }: { game: Game; proposal: OpenProposa
   );
 }
 
-function wish(view: GameView, { kind, move, toVersion, absentSeat = 0, replacement }: OpenProposal): string {
+function wish(
+  view: GameView,
+  { kind, move, toVersion, absentSeat = 0, replacement }: OpenProposal,
+  newcomer = "another player",
+): string {
   if (move?.kind.case === "buyTrainFromMinor") {
     const { price, train, seller } = move.kind.value;
     return `offers ${forints(price)} for the ${train}-train of minor ${seller}, to go to ${view.position?.company}`;
   }
   if (kind === ProposalKind.FORFEIT) return `proposes to put ${nameOf(view, absentSeat)} out of the game`;
   if (kind === ProposalKind.REPLACE) {
-    return `proposes to give the seat of ${nameOf(view, absentSeat)} to ${replacement?.bot ? `the ${replacement.bot} bot` : "another player"}`;
+    return `proposes to give the seat of ${nameOf(view, absentSeat)} to ${replacement?.bot ? `the ${replacement.bot} bot` : newcomer}`;
   }
   if (kind === ProposalKind.UNDO) return `asks to take the game back to version ${toVersion}`;
   return kind === ProposalKind.END ? "proposes to end the game and score it as it stands" : "proposes a pause";
@@ -118,15 +132,23 @@ export function Past({ game }: { game: Game }) {
   );
 }
 
-/** The copy is private, since it is for trying things out, and the player holds every seat. */
+/** The copy is private, since it is for trying things out. Its seats are all the player's, or else theirs to fill. */
 export function ForkButton({ game }: { game: Game }) {
-  async function fork() {
+  const fork = (seats: object[]) => async () => {
+    const { version: atVersion } = game.view;
     const { result } = await api.forkGame({
       gameId: game.id,
-      atVersion: game.view.version,
+      atVersion,
       settings: { private: true },
+      seats,
+      hotseat: true,
     });
     navigate(gamePath(result.gameId));
-  }
-  return session.value ? <Action run={fork}>Play a copy from here</Action> : null;
+  };
+  return session.value ? (
+    <>
+      <Action run={fork([])}>Play a copy from here</Action>
+      <Action run={fork(game.view.seats.map(() => ({})))}>Copy it for friends or bots</Action>
+    </>
+  ) : null;
 }

@@ -54,7 +54,9 @@ function Opened({ feed, first }: { feed: Feed; first: GameView }) {
 
 function Table({ game }: { game: Game }) {
   const { head, view } = game;
-  useTitle(`${game.waitsForMe ? "▶ Your turn · " : ""}${head.position?.roundName ?? "New table"}`);
+  useTitle(
+    [game.waitsForMe && "▶ Your turn", head.position?.roundName ?? "New table", head.title].filter(Boolean).join(" · "),
+  );
   return (
     <div class="table" data-version={view.version}>
       <InMasthead>

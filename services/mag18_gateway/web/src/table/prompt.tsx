@@ -6,12 +6,13 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { api } from "../kit/api";
 import { RuleLink } from "../kit/rules";
 import { isMe } from "../kit/session";
+import { Absences } from "./absence";
 import { Charter } from "./charter";
 import { Command, IsHeld } from "./command";
 import { type Game, nameOf, seatOf } from "./game";
 import { Past, Pause, Proposal } from "./interludes";
 import { Result } from "./result";
-import { JoinButton, Seating } from "./seats";
+import { Seating, Vacancies } from "./seats";
 import { Dividend } from "./steps/dividend";
 import { Draft } from "./steps/draft";
 import { RunStep, ScrapStep } from "./steps/onward";
@@ -95,9 +96,22 @@ function Situation({ game, memory }: { game: Game; memory: Map<string, Signal> }
   if (view.status === GameStatus.CANCELLED) return <h2>This game was called off</h2>;
   if (view.status === GameStatus.WAITING || !view.position) return <Seating game={game} />;
   if (view.status === GameStatus.FINISHED) return <Result game={game} />;
-  if (view.proposal) return <Proposal game={game} proposal={view.proposal} />;
-  if (view.pause) return <Pause game={game} byReferee={view.pause.byReferee} />;
-  return <Playing turn={new Turn(game, view, view.position, memory)} />;
+  const { proposal, pause, position } = view;
+  return (
+    <>
+      {proposal ? (
+        <Proposal game={game} proposal={proposal} />
+      ) : pause ? (
+        <Pause game={game} byReferee={pause.byReferee} />
+      ) : (
+        <Playing turn={new Turn(game, view, position, memory)} />
+      )}
+      <div class="stack aside">
+        <Vacancies game={game} />
+        <Absences game={game} />
+      </div>
+    </>
+  );
 }
 
 function Playing({ turn }: { turn: Turn }) {
@@ -130,7 +144,6 @@ function Playing({ turn }: { turn: Turn }) {
         </div>
       )}
       {isMine && Choices && <Choices turn={turn} />}
-      {view.seats.some((seat) => isMe(seat.invited)) && <JoinButton game={game} />}
     </>
   );
 }

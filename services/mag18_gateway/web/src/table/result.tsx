@@ -4,7 +4,9 @@ import { tournamentPath } from "../kit/router";
 import { Table } from "../kit/table";
 import { forints, listed } from "../kit/words";
 import type { Game } from "./game";
+import { soleHolder } from "./people";
 import { entrantName } from "./players";
+import { RematchButton } from "./rematch";
 import { Tags } from "./tokens";
 
 const ENDINGS = new Map([
@@ -17,19 +19,25 @@ const ENDINGS = new Map([
 const victory = (names: string[]) => `${listed(names)} ${names.length > 1 ? "share the win" : "wins"}`;
 
 export function Result({ game }: { game: Game }) {
-  const { seats, endReason, rated } = game.view;
+  const { seats, endReason, rated, origin } = game.view;
+  const isAlone = soleHolder(game.view) !== undefined;
+  const nameOf = ({ seat, name }: SeatView) => (isAlone ? `Seat ${seat}` : name);
   const ranked = seats.toSorted((a, b) => a.place - b.place);
   const ruling = rulingOn(game);
+  // Until the tournament has been read, and if it cannot be, the page cannot tell whether it has another winner.
+  const isUnsure = Boolean(origin?.tournamentId) && !game.tournament.value;
   const player = (seat: SeatView) => (
     <>
-      {seat.place}. <bdi>{seat.name}</bdi> <bdi class="hint">{entrantName(game, seat)}</bdi>{" "}
+      {seat.place}. <bdi>{nameOf(seat)}</bdi> <bdi class="hint">{entrantName(game, seat)}</bdi>{" "}
       <Tags tags={[seat.resigned && "resigned", seat.forfeited && "forfeited"]} />
     </>
   );
   return (
     <>
       <h2 class="victory">
-        {ruling?.title ?? victory(ranked.filter(({ place }) => place === 1).map(({ name }) => name))}
+        {isUnsure
+          ? "The game is over"
+          : (ruling?.title ?? victory(ranked.filter(({ place }) => place === 1).map(nameOf)))}
       </h2>
       <p class="hint">
         {[ENDINGS.get(endReason), rated && "It counts towards the ratings."].filter(Boolean).join(" ")}
@@ -44,7 +52,7 @@ export function Result({ game }: { game: Game }) {
         <Table caption="As the tournament counts it" headings={["Entrant", "Score"]} rows={ruling.rows} />
       )}
       <Table
-        caption={ruling ? "As it was played" : "Final scores"}
+        caption={ruling || isUnsure ? "As it was played" : "Final scores"}
         headings={["Player", "Cash", "Shares", "Total"]}
         rows={ranked.map((seat) => [
           player(seat),
@@ -53,6 +61,7 @@ export function Result({ game }: { game: Game }) {
           <b>{forints(seat.worth)}</b>,
         ])}
       />
+      <div class="bar">{game.mySeats.length > 0 && !origin?.tournamentId && <RematchButton game={game} />}</div>
     </>
   );
 }

@@ -40,12 +40,14 @@ export function GameMap({ game }: { game: Game }) {
   }, [drawing]);
 
   const targets = map.targets.value ?? [];
-  const offered = [
-    ...targets.filter(({ choose }) => choose).map(({ hex }) => hex),
-    ...(map.routes.value?.flatMap(({ hexes }) => hexes) ?? []),
-  ];
+  const toTap = targets.filter(({ choose, isChosen }) => choose || isChosen);
+  const offered = [...toTap.map(({ hex }) => hex), ...(map.routes.value?.flatMap(({ hexes }) => hexes) ?? [])];
   useLayoutEffect(() => {
-    if (drawing) zoom.current?.approach(offered.map((hex) => drawing.centre(hex)));
+    if (drawing)
+      zoom.current?.approach(
+        offered.map((hex) => drawing.centre(hex)),
+        toTap.length > 0,
+      );
   }, [String(offered), Boolean(drawing)]);
 
   return (

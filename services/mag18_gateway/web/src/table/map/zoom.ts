@@ -2,7 +2,7 @@
 export const MOST_ZOOM = 5;
 export const ZOOM_STEP = 1.4;
 const DRAG_PIXELS = 6;
-const TAPPABLE_PIXELS_A_UNIT = 0.5;
+const TAPPABLE_PIXELS_A_UNIT = 0.45;
 const APPROACH_MARGIN = 240;
 const REVEAL_MARGIN = 60;
 const FACTORS: Record<string, number> = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP };
@@ -52,19 +52,19 @@ export class Zoom {
     this.#apply();
   }
 
-  /** If the whole drawing is too small to tap, shows just these points. */
-  approach(points: Point[]): void {
-    if (!points.length || this.#pixelsAUnit / this.#scale >= TAPPABLE_PIXELS_A_UNIT) return;
+  /** If the whole drawing is too small to tap, shows just these points. Those `toTap` stay big, though some may not fit. */
+  approach(points: Point[], toTap: boolean): void {
+    const tappable = (TAPPABLE_PIXELS_A_UNIT * this.#scale) / this.#pixelsAUnit;
+    if (!points.length || tappable <= 1) return;
     const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
     const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
     const { width, height } = this.whole;
-    this.#scale = clamp(
-      Math.min(width / (right - left + APPROACH_MARGIN), height / (bottom - top + APPROACH_MARGIN)),
-      1,
-      3,
-    );
-    this.#centre = { x: (left + right) / 2, y: (top + bottom) / 2 };
-    this.#apply();
+    const fitting = Math.min(width / (right - left + APPROACH_MARGIN), height / (bottom - top + APPROACH_MARGIN));
+    this.#scale = clamp(fitting, toTap ? tappable : 1, 3);
+    const middle = { x: (left + right) / 2, y: (top + bottom) / 2 };
+    const distance = ({ x, y }: Point) => Math.hypot(x - middle.x, y - middle.y);
+    this.#centre = middle;
+    this.reveal(points.reduce((nearest, point) => (distance(point) < distance(nearest) ? point : nearest)));
   }
 
   /** Pans no further than it takes to show a point and what is around it. */

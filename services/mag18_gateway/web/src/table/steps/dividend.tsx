@@ -37,7 +37,7 @@ export function Dividend({ turn, beside }: { turn: Turn; beside?: ComponentChild
         ))}
       </ol>
       <p class="hint">{chosen.payments.map(share).join(" · ")}</p>
-      <div class="bar">
+      <div class={beside ? "bar onward" : "bar"}>
         {beside}
         <HeldAction class="primary" run={() => turn.play(chosen.move)}>
           {chosen.label}

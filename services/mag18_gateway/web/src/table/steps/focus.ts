@@ -1,10 +1,12 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-/** Takes the keyboard's focus from the map to the prompt, whenever something new has been chosen there. */
+/** Takes the keyboard's focus from the map, or from a button that has gone, to whatever has just been chosen. */
 export function useFocusOn(choice: unknown) {
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => {
-    if (choice && document.activeElement?.closest(".map")) heading.current?.focus({ preventScroll: true });
+    const focused = document.activeElement;
+    if (choice && (focused === document.body || focused?.closest(".map")))
+      heading.current?.focus({ preventScroll: true });
   }, [choice]);
   return heading;
 }

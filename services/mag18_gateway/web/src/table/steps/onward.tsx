@@ -32,7 +32,7 @@ export function Onward({ turn, steps }: { turn: Turn; steps: StepAhead[] | undef
   const pass = <PassButton turn={turn} />;
   if (!last || !(last.runs.length || last.step === Step.DIVIDEND)) {
     return (
-      <div class="bar">
+      <div class="bar onward">
         {pass}
         {steps ? <span /> : <p class="hint">Looking ahead…</p>}
       </div>
@@ -140,7 +140,7 @@ export function RunStep({ turn }: { turn: Turn }) {
           ).
         </p>
       )}
-      <div class="bar">
+      <div class="bar onward">
         {toggle}
         {steps && turn.moves("runBest").map((legal) => <MoveButton turn={turn} legal={legal} class="primary" />)}
       </div>

@@ -1,12 +1,12 @@
 // The best run for each set of rail cars.
-import type { SuggestedRun, ValuedRoute } from "mag18-client";
+import { Step, type SuggestedRun, type ValuedRoute } from "mag18-client";
 import type { ComponentChildren } from "preact";
 import { forints, listed, signed } from "../../kit/words";
 import { HeldAction } from "../command";
 import { cardOf } from "../game";
 import { useMark } from "../map/marks";
 import { Train } from "../tokens";
-import type { Turn } from "./turn";
+import { PASS, type Turn } from "./turn";
 
 const carsOf = ({ cars }: SuggestedRun) => cars.join(" + ") || "no rail car";
 
@@ -25,6 +25,7 @@ export function BestRuns({ turn, beside, isSideline }: BestRunsProps) {
   const isDrawn = !isSideline || cars.value !== undefined;
   useMark(turn.game.map.routes, isDrawn ? chosen?.routes : undefined);
   if (!chosen) return null;
+  const mayBuyTrains = turn.ahead?.stepsAfterRuns[runs.indexOf(chosen)] === Step.BUY_TRAIN;
   return (
     <>
       <ol class="runs">
@@ -56,8 +57,13 @@ export function BestRuns({ turn, beside, isSideline }: BestRunsProps) {
           ))}
         </div>
       )}
-      <div class="bar">
+      <div class="bar onward">
         {beside}
+        {mayBuyTrains && (
+          <HeldAction run={() => turn.play(...chosen.moves, PASS)}>
+            Run, and buy no train <small>ends the turn</small>
+          </HeldAction>
+        )}
         <HeldAction class="primary" run={() => turn.play(...chosen.moves)}>
           Run for {forints(chosen.total)}
           {chosen.cost > 0 && (

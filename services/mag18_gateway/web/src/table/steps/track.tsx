@@ -1,5 +1,5 @@
 // Laying a tile: choose a hex, choose one of the ways in which a tile fits there, and lay it.
-import type { DrawnLay } from "mag18-client";
+import { type DrawnLay, Step } from "mag18-client";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { api } from "../../kit/api";
 import { useLoad } from "../../kit/load";
@@ -8,6 +8,7 @@ import { parseSvg } from "../map/drawing";
 import { useMark } from "../map/marks";
 import { useFocusOn } from "./focus";
 import { Onward, useAhead } from "./onward";
+import { Cities, chosenCity, Placing } from "./station";
 import { MoveButton, payments, type Turn } from "./turn";
 
 const nameOf = ({ tile, rotation }: { tile: string; rotation: number }) => `Tile ${tile}, rotation ${rotation}`;
@@ -29,9 +30,12 @@ export function Track({ turn }: { turn: Turn }) {
     async (options) => (hex ? (await api.drawLays({ gameId, atVersion: version, hex }, options)).lays : []),
     [hex, lays.length],
   );
-  const drawings = (drawn.isCurrent && !drawn.error && drawn.value) || [];
+  const drawings = (drawn.isCurrent && !drawn.error && drawn.value?.filter(({ repeats }) => !repeats)) || [];
   const current = drawings.find((each) => nameOf(each) === choice.value.lay) ?? drawings[0];
   const focus = useFocusOn(hex);
+  const station = steps?.find(({ step }) => step === Step.STATION);
+  const atStation = station && turn.at(station);
+  const city = !hex && atStation && chosenCity(atStation);
 
   function choose(hex?: string, drawing?: DrawnLay) {
     choice.value = { board, hex, lay: drawing && nameOf(drawing) };
@@ -44,13 +48,19 @@ export function Track({ turn }: { turn: Turn }) {
     isChosen: each === hex,
     choose: () => choose(each, each === hex ? next : undefined),
   }));
-  useMark(game.map.targets, targets);
+  useMark(game.map.targets, city ? [{ hex: city.of.hex, city: city.of.city, isChosen: true }] : targets);
   useMark(game.map.preview, hex && current ? { hex, svg: current.svg } : undefined);
 
+  if (city) return <Placing turn={atStation} />;
   if (!hex) {
     return (
       <>
-        <p>{lays.length ? "Choose one of the outlined hexes on the map." : "No tile can be laid."}</p>
+        <p>
+          {lays.length
+            ? `Choose ${hexes.length > 1 ? `one of the ${hexes.length} outlined hexes` : "the outlined hex"} on the map.`
+            : "No tile can be laid."}
+        </p>
+        {atStation && <Cities turn={atStation} />}
         <Onward turn={turn} steps={steps} />
       </>
     );

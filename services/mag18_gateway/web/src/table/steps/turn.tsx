@@ -13,7 +13,7 @@ type Kind = NonNullable<Move["kind"]["case"]>;
 /** A legal move of one kind, with that kind's own fields under `of`. */
 export type Legal<K extends Kind> = LegalMove & { of: Extract<Move["kind"], { case: K }>["value"] };
 
-const PASS: MoveInit = { kind: { case: "pass", value: {} } };
+export const PASS: MoveInit = { kind: { case: "pass", value: {} } };
 
 export class Turn {
   /** With `ahead` it is a later step of the same company's turn, whose moves are played after the passes that lead there. */

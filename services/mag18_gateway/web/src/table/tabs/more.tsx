@@ -4,21 +4,37 @@ import { type Fields, Form } from "../../kit/action";
 import { api } from "../../kit/api";
 import { ask } from "../../kit/confirmation";
 import { Field } from "../../kit/fields";
+import { isMe, session } from "../../kit/session";
 import { counted } from "../../kit/words";
 import { Command, HeldAction } from "../command";
 import type { Game } from "../game";
 import { Terms } from "../terms";
 import { Files } from "./files";
+import { Refereeing } from "./referee";
 
 export function More({ game }: { game: Game }) {
   const { head, myActiveSeats: mine } = game;
   const seat = mine.find((each) => each.seat === head.position?.toAct) ?? mine[0];
   return (
     <div class="stack">
+      {session.value && <Refereeing game={game} />}
       {head.status === GameStatus.PLAYING && seat && <Acts game={game} seat={seat} />}
       <Files game={game} />
       <h3>Terms</h3>
       <Terms view={head} />
+      {head.title && head.position && isMe(head.host) && (
+        <HeldAction
+          class="quiet"
+          run={() => game.feed.setTitle("")}
+          confirm={{
+            title: "Take the title away?",
+            text: "A game that has started cannot be given another.",
+            yes: "Take it away",
+          }}
+        >
+          Take the title away
+        </HeldAction>
+      )}
       <a href="/rules.html" target="mag18-rules">
         The rules of 18Mag
       </a>

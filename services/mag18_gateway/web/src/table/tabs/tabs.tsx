@@ -1,12 +1,14 @@
 // Panels of which one shows at a time. The others stay as they were left.
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { session } from "../../kit/session";
 import type { Game } from "../game";
 import { Charts } from "./charts";
 import { Chat } from "./chat";
 import { Companies } from "./companies";
 import { LogPanel } from "./log";
 import { More } from "./more";
+import { Plans } from "./plans";
 
 export function Tabs({ game }: { game: Game }) {
   const shown = useSignal("Log");
@@ -24,6 +26,7 @@ export function Tabs({ game }: { game: Game }) {
         }}
       />
     ),
+    ...(session.value && { Plans: <Plans game={game} isShown={shown.value === "Plans"} /> }),
     More: <More game={game} />,
   };
   const names = Object.keys(panels);
