@@ -7,7 +7,15 @@ from pathlib import Path
 
 from rattler import VirtualPackage, install, solve
 
-PACKAGES = ("docker-compose", "geckodriver", "grpcurl", "kubernetes-client", "minio-server", "prometheus", "valkey-server")
+PACKAGES = (
+    "docker-compose",
+    "geckodriver",
+    "grpcurl",
+    "kubernetes-client",
+    "minio-server",
+    "prometheus",
+    "valkey-server",
+)
 
 
 async def main(prefix: Path) -> None:

@@ -1,16 +1,17 @@
 """One search for each position, shared by everyone who asks about it."""
 
+from collections.abc import Iterable
+from functools import reduce
+
 from cachetools import LRUCache
 from prometheus_client import Histogram
 
+from mag18.game import Game
+from mag18.moves import Move
 from mag18.rules.routes import Terms
 from mag18.rules.runs import affordable_car_sets
 from mag18.state import State
 from mag18.suggestions import suggest_runs
-from collections.abc import Iterable
-from functools import reduce
-from mag18.game import Game
-from mag18.moves import Move
 from mag18.words import Step
 from mag18_api.convert import from_proto, to_proto
 from mag18_api.v1.choices_pb2 import SuggestedRun

@@ -5,11 +5,11 @@ import sys
 
 from cachetools import LRUCache
 
-from mag18.rules.tiles import outcome_of
 from mag18.board import Board
 from mag18.game import Game
 from mag18.moves import LayTile, Route
 from mag18.refusal import Kind, Refusal, Refused, refusal
+from mag18.rules.tiles import outcome_of
 from mag18.state import State
 from mag18.svg import draw_board, draw_lay
 from mag18_api.convert import MalformedField, from_proto

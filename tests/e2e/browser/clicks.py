@@ -1,4 +1,4 @@
-"""The fewest clicks that make a game's moves, each as the XPath of what is clicked. Any browser's driver can follow them."""
+"""The fewest clicks that make a game's moves, each as the XPath of what is clicked, for any browser's driver."""
 
 from dataclasses import dataclass
 from functools import cache

@@ -68,6 +68,12 @@ def others_trains(state):
     return [move for move in offers if state.minors[move.seller].owner != state.to_act]
 
 
+async def zones_sent(player, game_id):
+    """The time zones that the game's log holds."""
+    entries = [entry async for entry in player.client.views.history(game_id)]
+    return {zone for entry in entries for zone in re.findall(r'time_zone: "(.+)"', str(entry))}
+
+
 async def moves_since(player, view):
     entries = [entry async for entry in player.client.views.history(view.game_id)]
     played = [entry.command for entry in entries if entry.version > view.version]

@@ -8,6 +8,7 @@ from playwright.async_api import expect
 from mag18_competition.settings import TournamentSettings
 from mag18_table.commands import SeatPlan
 from mag18_table.settings import TableSettings
+from tests.e2e.browser.games import zones_sent
 from tests.e2e.browser.visitor import PHONE
 from tests.support import eventually
 
@@ -77,6 +78,7 @@ async def test_friends_meet_at_a_table_and_each_finds_their_turn_in_the_lobby(vi
     await my_turn.filter(has_text="Your move").click()
     await expect(guest.prompt.get_by_role("heading", name="A supporter")).to_be_visible()
     await expect(guest.page.locator("[aria-current=true] .clock")).to_have_text(re.compile(r"^2\d:\d\d$"))
+    assert await zones_sent(ada, host.game_id) == set()
 
 
 async def test_a_revoked_token_leads_back_to_the_welcome_and_a_wrong_link_to_the_lobby(visit, new_player):
@@ -141,6 +143,7 @@ async def test_a_link_seats_a_newcomer_at_a_private_table(visit, new_player):
     await guest.click("Take a seat")
     await guest.sees("Everyone is here")
     assert guest.page.url == f"{guest.url}/games/{game_id}"
+    assert await zones_sent(ada, game_id) == set()
 
 
 async def test_all_that_waits_comes_first_with_check_in_and_the_lists_are_paged(visit, new_player, admin):
@@ -148,7 +151,11 @@ async def test_all_that_waits_comes_first_with_check_in_and_the_lists_are_paged(
     for _ in range(9):
         game = await ada.client.games.create(2, seats=[SeatPlan(ada.account_id)] * 2, hotseat=True)
         await ada.client.games.start(game.game_id)
-    cup = (await admin.tournaments.create(TournamentSettings("Cup", table_size=2, rounds=1, check_in_time=timedelta(hours=1)))).tournament_id
+    cup = (
+        await admin.tournaments.create(
+            TournamentSettings("Cup", table_size=2, rounds=1, check_in_time=timedelta(hours=1))
+        )
+    ).tournament_id
     code = (await admin.tournaments.enter(cup, b"Name\nAda\nBob\n")).codes[0]
     await ada.client.tournaments.claim(cup, code.code)
     await admin.tournaments.advance(cup)

@@ -154,7 +154,9 @@ async def test_a_run_picked_by_hand_is_judged_by_the_server(visit, new_player):
     player.expect_failed_calls()
     await player.click("Pick routes by hand", re.compile("^Buy the RABA rail car"))
     await expect(player.prompt).to_contain_text("The run must use the RABA rail car")
-    await expect(player.prompt.locator(".warning").get_by_role("link")).to_have_attribute("href", re.compile("#rule-10"))
+    await expect(player.prompt.locator(".warning").get_by_role("link")).to_have_attribute(
+        "href", re.compile("#rule-10")
+    )
     await expect(player.button(re.compile("^Run (these|no train)"))).to_have_count(0)
     await player.click(place("Start at", game.best_run().routes[0].hexes[0]), "Step back")
     await expect(player.prompt).to_contain_text("Choose where it starts")

@@ -14,7 +14,7 @@ from mag18_store.store import Store
 from mag18_table.commands import WarnAbsentPlayer
 from mag18_table.orders import AlwaysPayAll, AlwaysRunBest, BuyUpTo, PassWhenForced, StandingOrder
 from mag18_table.settings import ExpiryPolicy, LiveClock, SlowClock, TableSettings, UndoPolicy
-from tests.e2e.browser.games import draft, first_position, moves_since, seated_at
+from tests.e2e.browser.games import draft, first_position, moves_since, seated_at, zones_sent
 from tests.support.scribe import Scribe
 
 
@@ -32,7 +32,7 @@ async def fill(form, **fields):
 
 async def test_a_table_has_every_setting_and_its_host_removes_a_player_and_starts_with_fewer(visit, new_player):
     ada, bob, cyd, rita = [await new_player() for _ in range(4)]
-    host, guest = await visit(ada), await visit(bob)
+    host, guest = await visit(ada, timezone_id="Europe/Budapest"), await visit(bob, timezone_id="Asia/Tokyo")
     form = host.page.get_by_role("form", name="New table")
     for section in ("Variants", "Referees and setup"):
         await form.get_by_text(section, exact=True).click()
@@ -76,6 +76,7 @@ async def test_a_table_has_every_setting_and_its_host_removes_a_player_and_start
     await guest.sees("Your turn: make a pick")
     await expect(host.page.locator(".market .held")).not_to_have_count(0)
     await expect(host.page.locator(".market .token")).to_have_count(4)
+    assert await zones_sent(ada, view.game_id) == {"Europe/Budapest", "Asia/Tokyo"}
 
     await guest.open_tab("More")
     await guest.click("Resign", "Give up", "Rematch")
@@ -110,7 +111,12 @@ async def test_standing_orders_move_for_their_seat_and_a_note_never_overwrites_a
     await expect(plans).not_to_contain_text("Pass in SR")
     await give("buyUpTo", "Buy RABA up to 3 shares", major="RABA", shares=3)
     orders = [from_proto(each, StandingOrder).instruction for each in await ada.client.games.orders(view.game_id)]
-    assert orders == [AlwaysRunBest(minor, True, True), AlwaysPayAll(Major.SIK), PassWhenForced(), BuyUpTo(Major.RABA, 3)]
+    assert orders == [
+        AlwaysRunBest(minor, True, True),
+        AlwaysPayAll(Major.SIK),
+        PassWhenForced(),
+        BuyUpTo(Major.RABA, 3),
+    ]
 
     note = plans.get_by_label("Your note")
     async with visitor.slow("SetNote"):
@@ -137,7 +143,7 @@ async def test_a_silent_player_is_warned_and_an_absent_one_replaced_or_forfeited
         scribe.now = datetime.now(UTC) - timedelta(days=11)
         scribe.start([player.account_id for player in (ada, bob, cyd)]).now += timedelta(days=7)
     absent.send(bob.account_id, WarnAbsentPlayer(1))
-    async with await Store.open(backend.redis_url) as store:
+    async with await Store.open(backend.redis.url) as store:
         for scribe in scribes:
             await scribe.save(store)
     proposer, other = await visit(bob, f"games/{silent.table.game_id}"), await visit(ada)
@@ -174,11 +180,11 @@ async def test_a_file_is_imported_played_on_with_a_bot_copied_for_a_friend_and_e
     await visitor.click("Sit here, in seat 1")
     await expect(visitor.button("Seat a bot")).to_have_count(1)
     await visitor.click("Seat a bot", draft(1))
-    await expect(visitor.page.locator(".log li", has_text="drafts")).to_have_count(2)
+    await expect(visitor.page.locator(".log li", has_text="drafts")).to_have_count(3)
     await visitor.open_tab("More")
     async with visitor.page.expect_download() as started:
         await visitor.click("For 18xx.games")
-    assert len(json.loads((await (await started.value).path()).read_bytes())["actions"]) >= 2
+    assert len(json.loads((await (await started.value).path()).read_bytes())["actions"]) >= 3
 
     await visitor.click("Copy it for friends or bots")
     await visitor.page.get_by_label("A friend's name, for seat 1").fill(bob.handle)

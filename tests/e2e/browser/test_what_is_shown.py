@@ -136,6 +136,7 @@ async def test_the_button_for_the_step_and_the_map_are_in_view_together(visit, n
             await expect(visitor.page.locator(".map")).to_be_in_viewport(ratio=0.95)
             await visitor.prompt.get_by_role("row").last.scroll_into_view_if_needed()
         assert await visitor.page.evaluate(INNER_SCROLLS) == 0
+        await expect(visitor.prompt.get_by_role("columnheader", name="Pool")).to_be_visible()
         await visitor.page.locator(".money span").first.evaluate("(worth) => worth.textContent = 'worth 16,528,000'")
         assert await visitor.page.locator(".players li").first.evaluate(
             "(card) => card.scrollWidth <= card.clientWidth"

@@ -1,4 +1,4 @@
-"""One seeded game, clicked from logging in to the result: its first seat in Firefox, and its second through the TLS proxy.
+"""One seeded game, clicked from logging in to the result: seat 1 in Firefox, and seat 2 through the TLS proxy.
 
 The other seat's moves go through the API. Between them, the two tests make every click that docs/browser.md counts.
 """
@@ -6,7 +6,6 @@ The other seat's moves go through the API. Between them, the two tests make ever
 import asyncio
 from contextlib import asynccontextmanager
 from pathlib import Path
-
 
 import pytest
 import trustme

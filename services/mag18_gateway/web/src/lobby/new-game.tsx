@@ -121,8 +121,9 @@ async function open(fields: Fields) {
 
 async function create(players: number, opponents: string, terms: Terms = {}) {
   const [hotseat, withFriends] = [opponents === "hotseat", opponents === "friends"];
-  const other = hotseat ? myself() : withFriends ? {} : { bot: opponents };
-  const seats = [myself(), ...Array.from({ length: players - 1 }, () => other)];
+  const me = myself(terms.settings);
+  const other = hotseat ? me : withFriends ? {} : { bot: opponents };
+  const seats = [me, ...Array.from({ length: players - 1 }, () => other)];
   const { gameId } = (await api.createGame({ ...terms, players, seats, hotseat })).result;
   if (!withFriends) await api.startGame({ gameId });
   navigate(gamePath(gameId));

@@ -7,9 +7,9 @@ import { useLoad } from "../kit/load";
 import { useTitle } from "../kit/page";
 import { gamePath, navigate } from "../kit/router";
 import { isMe } from "../kit/session";
-import { timeZone } from "../kit/words";
 import { Command } from "./command";
 import type { Game } from "./game";
+import { zoneFor } from "./people";
 import { Terms } from "./terms";
 
 /** A public table's own address will do. */
@@ -69,7 +69,7 @@ export function Invited({ game, linkSecret }: { game: GameSummary; linkSecret: s
   useTitle("An invitation");
 
   async function join() {
-    await api.joinGame({ gameId, linkSecret, timeZone: timeZone() });
+    await api.joinGame({ gameId, linkSecret, timeZone: zoneFor(game.settings) });
     navigate(gamePath(gameId), { replace: true });
   }
 

@@ -7,11 +7,20 @@ import { type Choice, Field, Select } from "../kit/fields";
 import { Mistake } from "../kit/notices";
 import { session } from "../kit/session";
 import { BOTS, timeZone } from "../kit/words";
+import type { SettingsInit } from "../lobby/settings";
 
 const PLAYERS: Choice[] = [["", "A person"], ...BOTS.map(([bot, strength]): Choice => [bot, `${strength} bot`])];
 
+/** A time zone that is sent stays in the game's log, so it is sent only to a table whose clock stops at night. */
+export function zoneFor(settings: SettingsInit | undefined): string | undefined {
+  const clock = settings?.clock?.kind;
+  return clock?.case === "slowClock" && clock.value.quietHours ? timeZone() : undefined;
+}
+
 /** The plan for a seat that the player takes. */
-export const myself = () => ({ accountId: session.value?.accountId, timeZone: timeZone() });
+export function myself(settings: SettingsInit | undefined) {
+  return { accountId: session.value?.accountId, timeZone: zoneFor(settings) };
+}
 
 /** Whoever holds every seat, if one account does. */
 export function soleHolder({ seats }: GameView | GameSummary): Person | undefined {

@@ -5,12 +5,12 @@ import { api } from "../kit/api";
 import { Field, Select } from "../kit/fields";
 import { logInPath, navigate } from "../kit/router";
 import { isMe, session } from "../kit/session";
-import { BOTS, counted, timeZone, USUAL_BOT } from "../kit/words";
+import { BOTS, counted, USUAL_BOT } from "../kit/words";
 import { TitleField } from "../lobby/new-game";
 import { Command, HeldAction } from "./command";
 import type { Game } from "./game";
 import { InvitationLink } from "./invitation";
-import { accountIdOf, myself } from "./people";
+import { accountIdOf, myself, zoneFor } from "./people";
 import { Terms } from "./terms";
 
 const isEmpty = (seat: SeatView) => !seat.holder && !seat.bot;
@@ -113,7 +113,11 @@ function Inviter({ seat: { seat, invitedBy } }: { seat: SeatView }) {
 function JoinButton({ game }: { game: Game }) {
   if (!session.value) return <a href={logInPath()}>Log in to take a seat</a>;
   return (
-    <Command game={game} class="primary" send={(ofGame) => api.joinGame({ ...ofGame, timeZone: timeZone() })}>
+    <Command
+      game={game}
+      class="primary"
+      send={(ofGame) => api.joinGame({ ...ofGame, timeZone: zoneFor(game.head.settings) })}
+    >
       Take a seat
     </Command>
   );
@@ -175,7 +179,7 @@ function TakenPlace({ game, seat: { seat, name, holder } }: { game: Game; seat: 
 }
 
 function EmptyPlace({ game, seat: { seat, name, invited } }: { game: Game; seat: SeatView }) {
-  const { host, hotseat, position } = game.head;
+  const { host, hotseat, position, settings } = game.head;
   const give = (player: { bot?: string; accountId?: string }) => api.invitePlayer({ gameId: game.id, seat, player });
   if (invited) {
     return (
@@ -197,7 +201,12 @@ function EmptyPlace({ game, seat: { seat, name, invited } }: { game: Game; seat:
       {isMe(host) && (
         <Form class="row" submit={(fields) => game.send(() => give({ bot: fields.text("bot") }))}>
           {(hotseat || (position && !game.mySeats.length)) && (
-            <Command game={game} class="quiet" aria-label={`Sit here, in seat ${seat}`} send={() => give(myself())}>
+            <Command
+              game={game}
+              class="quiet"
+              aria-label={`Sit here, in seat ${seat}`}
+              send={() => give(myself(settings))}
+            >
               Sit here
             </Command>
           )}
