@@ -36,7 +36,7 @@ class _TournamentExportFormatEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper
     TOURNAMENT_EXPORT_FORMAT_UNSPECIFIED: _TournamentExportFormat.ValueType  # 0
     """Not set."""
     TOURNAMENT_EXPORT_FORMAT_AUDIT: _TournamentExportFormat.ValueType  # 1
-    """An AuditFile as proto JSON: the tournament's log, then those of its finished games."""
+    """An AuditFile as proto JSON: the tournament's log, then that of each game that has begun."""
     TOURNAMENT_EXPORT_FORMAT_STANDINGS: _TournamentExportFormat.ValueType  # 2
     """The standings as CSV."""
     TOURNAMENT_EXPORT_FORMAT_TABLES: _TournamentExportFormat.ValueType  # 3
@@ -48,7 +48,7 @@ class TournamentExportFormat(_TournamentExportFormat, metaclass=_TournamentExpor
 TOURNAMENT_EXPORT_FORMAT_UNSPECIFIED: TournamentExportFormat.ValueType  # 0
 """Not set."""
 TOURNAMENT_EXPORT_FORMAT_AUDIT: TournamentExportFormat.ValueType  # 1
-"""An AuditFile as proto JSON: the tournament's log, then those of its finished games."""
+"""An AuditFile as proto JSON: the tournament's log, then that of each game that has begun."""
 TOURNAMENT_EXPORT_FORMAT_STANDINGS: TournamentExportFormat.ValueType  # 2
 """The standings as CSV."""
 TOURNAMENT_EXPORT_FORMAT_TABLES: TournamentExportFormat.ValueType  # 3
