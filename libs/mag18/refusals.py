@@ -1,4 +1,4 @@
-"""Every way in which a move can be illegal, except those of a run, which are in `rules.routes`."""
+"""Every way in which a move can be illegal."""
 
 from mag18.refusal import Kind, Refusal, refusal
 from mag18.words import Colour, Holder, Major, Option, Phase, Step, Supporter
@@ -316,6 +316,81 @@ class PriceTooLow(Refusal):
     """Another minor's train costs at least {minimum} Ft."""
 
     minimum: int
+
+
+@refusal(rule="10.2")
+class NoTrackBetween(Refusal):
+    """No track leads on from {hex} to {next_hex}."""
+
+    hex: str
+    next_hex: str
+
+
+@refusal(rule="10.2")
+class RouteEndsAtNoStop(Refusal):
+    """A route runs from stop to stop, and this one ends on plain track in {hex}."""
+
+    hex: str
+
+
+@refusal(rule="10.2")
+class TooFewStops(Refusal):
+    """A route must visit at least two stops that are not mines."""
+
+
+@refusal(rule="10.2")
+class NoOwnStation(Refusal):
+    """A route must visit a city that holds one of the minor's stations."""
+
+
+@refusal(rule="10.2")
+class StopVisitedTwice(Refusal):
+    """The route visits the same stop on {hex} twice."""
+
+    hex: str
+
+
+@refusal(rule="10.2")
+class ThroughBlockedCity(Refusal):
+    """The city on {hex} is blocked, so a route may only end there."""
+
+    hex: str
+
+
+@refusal(rule="10.2")
+class ThroughOffboard(Refusal):
+    """{hex} is an off-board, so a route may only end there."""
+
+    hex: str
+
+
+@refusal(rule="10.2")
+class TooManyStops(Refusal):
+    """The {train}-train cannot visit {stops} stops, {cities} of them cities or off-boards."""
+
+    train: int
+    stops: int
+    cities: int
+
+
+@refusal(rule="10.3")
+class TrackUsedTwice(Refusal):
+    """The run crosses the side between {hex} and {next_hex} twice."""
+
+    hex: str
+    next_hex: str
+
+
+@refusal(rule="10.8")
+class MineNotAllowed(Refusal):
+    """A run may visit one mine with the SNW rail car, and none without it."""
+
+
+@refusal(rule="10.9")
+class RailCarUnused(Refusal):
+    """The run must use the {car} rail car, since it was bought."""
+
+    car: Major
 
 
 @refusal(rule="10.5")

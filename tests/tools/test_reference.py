@@ -1,8 +1,11 @@
 import re
 from collections import Counter
+from importlib import import_module
+from pkgutil import walk_packages
 
 import pytest
 
+from mag18.refusal import Refusal
 from mag18_api.services import OPENAPI_FILE, api_services
 from tools.reference import FOLDER, ROOT, pages
 from tools.reference.openapi import openapi_json
@@ -42,10 +45,19 @@ def test_every_link_between_its_pages_leads_to_a_heading(made):
     assert [(page, anchor) for page, anchor in links if f"# {anchor}\n" not in made[page].lower()] == []
 
 
-def test_it_has_every_refusal_that_the_source_declares(made):
-    source = "".join(path.read_text() for part in ("libs", "services") for path in (ROOT / part).rglob("*.py"))
-    declared = re.findall(r"^\s*class \w+\(Refusal\)", source, re.MULTILINE)
-    assert len(re.findall(r"^\| `[A-Z_]+` \|", made["refusals.md"], re.MULTILINE)) == len(declared)
+def test_it_has_every_refusal_that_the_product_can_give(made):
+    packages = {path.name for part in ("libs", "services") for path in (ROOT / part).glob("mag18*")}
+    for package in packages:
+        for module in walk_packages(import_module(package).__path__, f"{package}."):
+            if not module.name.endswith("__main__"):
+                import_module(module.name)
+    codes = {kind.code for kind in Refusal.__subclasses__() if is_part_of(kind, packages)}
+    assert set(re.findall(r"^\| `([A-Z_]+)` \|", made["refusals.md"], re.MULTILINE)) == codes
+
+
+def is_part_of(kind, packages):
+    """Tests and doctests declare refusals too."""
+    return kind.__module__.partition(".")[0] in packages and hasattr(import_module(kind.__module__), kind.__name__)
 
 
 def test_no_two_refusals_share_a_code():

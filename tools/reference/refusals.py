@@ -21,7 +21,7 @@ _SECTIONS = {
     "Any call": ("mag18_runtime", "mag18_shared", "mag18_api", "mag18_gateway"),
     "Accounts": ("mag18_accounts",),
     "The table": ("mag18_table", "mag18_game"),
-    "The rules": ("mag18.refusals", "mag18.rules"),
+    "The rules": ("mag18.refusals",),
     "Watches, drawings, chat, events and webhooks": ("mag18_projection", "mag18_messaging"),
     "Tournaments": ("mag18_competition", "mag18_tournament"),
     "Files of 18xx.games": ("mag18.site",),

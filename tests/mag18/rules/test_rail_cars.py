@@ -3,8 +3,15 @@
 import pytest
 
 from mag18.moves import BuyRailCar, RunBest
-from mag18.refusals import NoRunUsesCars, NotEnoughCash, NotInGame, RailCarAlreadyBought
-from mag18.rules.routes import MineNotAllowed, RailCarUnused, TooManyStops
+from mag18.refusals import (
+    MineNotAllowed,
+    NoRunUsesCars,
+    NotEnoughCash,
+    NotInGame,
+    RailCarAlreadyBought,
+    RailCarUnused,
+    TooManyStops,
+)
 from mag18.words import Major, Phase, Step
 from tests.mag18.positions import (
     NORTH,

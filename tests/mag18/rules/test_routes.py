@@ -3,10 +3,10 @@
 import pytest
 
 from mag18.moves import BuyRailCar, Pass, Route, RunBest, ScrapTrain
-from mag18.refusals import PassNotAllowed, TrainNotOwned
-from mag18.rules.routes import (
+from mag18.refusals import (
     NoOwnStation,
     NoTrackBetween,
+    PassNotAllowed,
     RouteEndsAtNoStop,
     StopVisitedTwice,
     ThroughBlockedCity,
@@ -14,6 +14,7 @@ from mag18.rules.routes import (
     TooFewStops,
     TooManyStops,
     TrackUsedTwice,
+    TrainNotOwned,
 )
 from mag18.words import Major, Phase, Reason, Step
 from tests.mag18.positions import (

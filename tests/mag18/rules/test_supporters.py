@@ -25,11 +25,11 @@ from mag18.refusals import (
     SupporterOnlyForMinors,
     TileNotInPhase,
     TileUsedUp,
+    TooManyStops,
     TrainNotOwned,
     WrongStep,
     WrongTileFamily,
 )
-from mag18.rules.routes import TooManyStops
 from mag18.words import Major, Phase, Reason, Step, Supporter
 from tests.mag18.positions import (
     NORTH,

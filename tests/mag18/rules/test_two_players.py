@@ -5,8 +5,7 @@ import pytest
 from mag18.components import TILES
 from mag18.game import Game
 from mag18.moves import BuyRailCar, BuyTrain
-from mag18.refusals import NotInGame
-from mag18.rules.routes import RailCarUnused
+from mag18.refusals import NotInGame, RailCarUnused
 from mag18.words import Colour, Major, Step
 from tests.mag18.positions import gains, minor_at, offered, route, run
 
