@@ -11,7 +11,7 @@ from mag18_competition.state import RoundTableStatus, TournamentStatus
 from mag18_shared.games import GameReader
 from mag18_shared.tables_wanted import TablesWanted
 from mag18_shared.tournaments import TournamentReader
-from mag18_store.follower import request_sweeps
+from mag18_store.reactor import Reactor
 from mag18_table.commands import AddTime, EndPlay, Intervene, MoveForSeat, PausePlay, ResumePlay, Rewind, StartGame
 from mag18_table.settings import SlowClock, TableSettings, UndoPolicy
 from tests.support import eventually
@@ -26,20 +26,14 @@ def referees(game):
     return {referee.account_id for referee in game.referees}
 
 
-async def all_done(store, *consumers):
-    """Wait until each consumer has reached every head of its kind of log, and no table is wanted."""
+async def done_for(store, *game_ids):
+    """Wait until the game service has done all that was asked for these games."""
+    for queue in map(TablesWanted(store).key, game_ids):
 
-    async def is_done():
-        for kind, name in consumers:
-            for partition in store.partitions:
-                heads = await store.redis.hgetall(store.key("log", partition, f"{kind}.heads"))
-                saved = await store.redis.hgetall(store.key("side", partition, f"{kind}.{name}.checkpoints"))
-                wanted = {key: head[:36] for key, head in heads.items() if kind == "tournament" or b"over" in head[36:]}
-                if not wanted.items() <= saved.items():
-                    return False
-        return not any([await store.redis.xlen(store.key("side", p, "tables-wanted.queue")) for p in store.partitions])
+        async def is_empty(queue=queue):
+            return not await store.redis.xlen(queue)
 
-    await eventually(is_done)
+        await eventually(is_empty)
 
 
 async def test_a_table_begins_once_all_have_claimed_with_the_settings_and_time_zones(open_cup, backend):
@@ -131,24 +125,37 @@ async def test_each_act_is_made_once_and_in_order_however_the_jobs_come(open_cup
     acts = (ResumePlay(), PausePlay(), AddTime(9, timedelta(hours=1)), MoveForSeat())
     for count in (3, 1, 0, 3, 4):
         await TablesWanted(store).ask("elsewhere", replace(game, acts=acts[:count]), {})
-        await all_done(store)
+        await done_for(store, "elsewhere-1-1")
     stored = [entry.record.command for entry in await GameReader(store).entries("elsewhere-1-1")]
     assert stored == [creation("elsewhere", game, {}), StartGame(), *(Intervene(acts[at], REASON) for at in (1, 3))]
 
 
-async def test_a_second_replica_that_starts_from_nothing_adds_no_game_and_no_result(open_cup, backend, redis_url):
+async def test_a_second_replica_that_starts_from_nothing_adds_no_game_and_no_result(
+    open_cup, backend, redis_url, monkeypatch
+):
     cup, store = await open_cup(4, table_size=2, start=True), backend.runtime.store
     await cup.end(1, 1)
     await cup.host.no_show(cup.id, (await cup.table(1, 2)).seats[0].entrant, reason="Asleep")
     await cup.until(lambda view: view.progress.round == 2)
+    games = [(await cup.game(round, table)).game_id for round in (1, 2) for table in (1, 2)]
+    heard = set()
 
-    async def heads():
-        await all_done(store, ("tournament", "tables"), ("game", "results"))
-        return [await store.redis.hgetall(key) for key in sorted(await store.scan("log:*.heads"))]
+    def from_nothing(reader, name, react, **options):
+        """Under a new name, a reactor has no checkpoints."""
 
-    before = await heads()
+        async def react_and_note(change):
+            await react(change)
+            heard.add(change.log_id)
+
+        return Reactor(reader, f"new-{name}", react_and_note, **options)
+
+    async def stored():
+        await done_for(store, *games)
+        reader = GameReader(store)
+        return await reader.logs.count(), await reader.logs.heads_of(games), (await cup.view()).version
+
+    before = await stored()
+    monkeypatch.setattr("mag18_tournament.main.Reactor", from_nothing)
     async with hosted(redis_url, "tournament", "game"):
-        for key in await store.scan("side:*.checkpoints"):
-            await store.redis.delete(key)
-        await request_sweeps(store)
-        assert await heads() == before
+        await eventually(lambda: heard >= {cup.id, *games[:2]})
+        assert await stored() == before
