@@ -10,6 +10,22 @@ from mag18_competition.state import Tournament
 from mag18_table.commands import Actor, Role
 
 BACKEND = Actor(Role.TOURNAMENT)
+FOR_THE_ORGANISER = (
+    c.EnterPlayers
+    | c.ReissueEntryCode
+    | c.AdvanceTournament
+    | c.SetTournamentReferees
+    | c.AbandonTournament
+    | c.ChangeTournamentSettings
+    | c.EditEntry
+    | c.UnclaimEntry
+    | c.ApproveEntrant
+    | c.RemoveEntrant
+    | c.TakeBackRound
+    | c.ReseatRound
+    | c.FinishTournament
+    | c.ResumeTournament
+)
 
 
 class TournamentRole(StrEnum):
@@ -35,24 +51,7 @@ def role_needed(state: Tournament | None, command: c.Command, account_id: str) -
             return TournamentRole.PLAYER
         case c.CheckInEntrant(number) | c.WithdrawEntrant(number) if _entrant_number(state, account_id) == number:
             return TournamentRole.PLAYER
-        case (
-            c.EnterPlayers()
-            | c.ReissueEntryCode()
-            | c.AdvanceTournament()
-            | c.SetTournamentReferees()
-            | c.AbandonTournament()
-            | c.ChangeTournamentSettings()
-            | c.EditEntry()
-            | c.UnclaimEntry()
-            | c.ApproveEntrant()
-            | c.RemoveEntrant()
-            | c.TakeBackRound()
-            | c.ReseatRound()
-            | c.FinishTournament()
-            | c.ResumeTournament()
-        ):
-            return TournamentRole.ORGANISER
-    return TournamentRole.REFEREE
+    return TournamentRole.ORGANISER if isinstance(command, FOR_THE_ORGANISER) else TournamentRole.REFEREE
 
 
 def check_role(state: Tournament | None, actor: Actor, role: TournamentRole) -> None:

@@ -16,8 +16,10 @@ from mag18_competition import Tournament, TournamentSettings
 from mag18_competition import commands as c
 from mag18_competition.player import Player
 from mag18_competition.refusals import NotEntered
+from mag18_competition.roles import FOR_THE_ORGANISER
 from mag18_competition.sheets import codes_sheet
 from mag18_runtime.callers import Caller, Scope, needs, public
+from mag18_runtime.command_rpcs import add_command_rpcs
 from mag18_shared.directory import Directory
 from mag18_shared.tournaments import TournamentReader
 from mag18_tournament.commands.entry import Code, Entry
@@ -28,6 +30,8 @@ from mag18_tournament.queries.views import Views
 
 
 class TournamentServicer:
+    """An RPC that is named for a command, and has no method here, sends that command and answers with its result."""
+
     def __init__(
         self,
         logs: TournamentReader,
@@ -145,136 +149,6 @@ class TournamentServicer:
         await self._entry.erase(request.tournament_id, request.entrant, caller)
         return pb.EraseEntrantResponse()
 
-    @needs(Scope.PLAY)
-    async def CheckInEntrant(self, request: pb.CheckInEntrantRequest, caller: Caller) -> pb.CheckInEntrantResponse:
-        return pb.CheckInEntrantResponse(result=await self._send(c.CheckInEntrant, request, caller))
-
-    @needs(Scope.PLAY)
-    async def WithdrawEntrant(self, request: pb.WithdrawEntrantRequest, caller: Caller) -> pb.WithdrawEntrantResponse:
-        return pb.WithdrawEntrantResponse(result=await self._send(c.WithdrawEntrant, request, caller))
-
-    @needs(Scope.PLAY)
-    async def ReinstateEntrant(
-        self, request: pb.ReinstateEntrantRequest, caller: Caller
-    ) -> pb.ReinstateEntrantResponse:
-        return pb.ReinstateEntrantResponse(result=await self._send(c.ReinstateEntrant, request, caller))
-
-    @needs(Scope.PLAY)
-    async def RecordNoShow(self, request: pb.RecordNoShowRequest, caller: Caller) -> pb.RecordNoShowResponse:
-        return pb.RecordNoShowResponse(result=await self._send(c.RecordNoShow, request, caller))
-
-    @needs(Scope.PLAY)
-    async def SubstituteEntrant(
-        self, request: pb.SubstituteEntrantRequest, caller: Caller
-    ) -> pb.SubstituteEntrantResponse:
-        return pb.SubstituteEntrantResponse(result=await self._send(c.SubstituteEntrant, request, caller))
-
-    @needs(Scope.PLAY)
-    async def PenaliseEntrant(self, request: pb.PenaliseEntrantRequest, caller: Caller) -> pb.PenaliseEntrantResponse:
-        return pb.PenaliseEntrantResponse(result=await self._send(c.PenaliseEntrant, request, caller))
-
-    @needs(Scope.ORGANISE)
-    async def AdvanceTournament(
-        self, request: pb.AdvanceTournamentRequest, caller: Caller
-    ) -> pb.AdvanceTournamentResponse:
-        return pb.AdvanceTournamentResponse(result=await self._send(c.AdvanceTournament, request, caller))
-
-    @needs(Scope.PLAY)
-    async def SetRoundDeadline(
-        self, request: pb.SetRoundDeadlineRequest, caller: Caller
-    ) -> pb.SetRoundDeadlineResponse:
-        return pb.SetRoundDeadlineResponse(result=await self._send(c.SetRoundDeadline, request, caller))
-
-    @needs(Scope.PLAY)
-    async def CallTableTime(self, request: pb.CallTableTimeRequest, caller: Caller) -> pb.CallTableTimeResponse:
-        return pb.CallTableTimeResponse(result=await self._send(c.CallTableTime, request, caller))
-
-    @needs(Scope.PLAY)
-    async def EnterTableScores(
-        self, request: pb.EnterTableScoresRequest, caller: Caller
-    ) -> pb.EnterTableScoresResponse:
-        return pb.EnterTableScoresResponse(result=await self._send(c.EnterTableScores, request, caller))
-
-    @needs(Scope.ORGANISE)
-    async def SetTournamentReferees(
-        self, request: pb.SetTournamentRefereesRequest, caller: Caller
-    ) -> pb.SetTournamentRefereesResponse:
-        return pb.SetTournamentRefereesResponse(result=await self._send(c.SetTournamentReferees, request, caller))
-
-    @needs(Scope.ORGANISE)
-    async def AbandonTournament(
-        self, request: pb.AbandonTournamentRequest, caller: Caller
-    ) -> pb.AbandonTournamentResponse:
-        return pb.AbandonTournamentResponse(result=await self._send(c.AbandonTournament, request, caller))
-
-    @needs(Scope.ORGANISE)
-    async def ChangeTournamentSettings(
-        self, request: pb.ChangeTournamentSettingsRequest, caller: Caller
-    ) -> pb.ChangeTournamentSettingsResponse:
-        return pb.ChangeTournamentSettingsResponse(result=await self._send(c.ChangeTournamentSettings, request, caller))
-
-    @needs(Scope.ORGANISE)
-    async def RemoveEntrant(self, request: pb.RemoveEntrantRequest, caller: Caller) -> pb.RemoveEntrantResponse:
-        return pb.RemoveEntrantResponse(result=await self._send(c.RemoveEntrant, request, caller))
-
-    @needs(Scope.PLAY)
-    async def DisqualifyEntrant(
-        self, request: pb.DisqualifyEntrantRequest, caller: Caller
-    ) -> pb.DisqualifyEntrantResponse:
-        return pb.DisqualifyEntrantResponse(result=await self._send(c.DisqualifyEntrant, request, caller))
-
-    @needs(Scope.PLAY)
-    async def MoveEntrant(self, request: pb.MoveEntrantRequest, caller: Caller) -> pb.MoveEntrantResponse:
-        return pb.MoveEntrantResponse(result=await self._send(c.MoveEntrant, request, caller))
-
-    @needs(Scope.PLAY)
-    async def SwapEntrants(self, request: pb.SwapEntrantsRequest, caller: Caller) -> pb.SwapEntrantsResponse:
-        return pb.SwapEntrantsResponse(result=await self._send(c.SwapEntrants, request, caller))
-
-    @needs(Scope.PLAY)
-    async def StartRound(self, request: pb.StartRoundRequest, caller: Caller) -> pb.StartRoundResponse:
-        return pb.StartRoundResponse(result=await self._send(c.StartRound, request, caller))
-
-    @needs(Scope.ORGANISE)
-    async def TakeBackRound(self, request: pb.TakeBackRoundRequest, caller: Caller) -> pb.TakeBackRoundResponse:
-        return pb.TakeBackRoundResponse(result=await self._send(c.TakeBackRound, request, caller))
-
-    @needs(Scope.ORGANISE)
-    async def ReseatRound(self, request: pb.ReseatRoundRequest, caller: Caller) -> pb.ReseatRoundResponse:
-        return pb.ReseatRoundResponse(result=await self._send(c.ReseatRound, request, caller))
-
-    @needs(Scope.PLAY)
-    async def VoidTableResult(self, request: pb.VoidTableResultRequest, caller: Caller) -> pb.VoidTableResultResponse:
-        return pb.VoidTableResultResponse(result=await self._send(c.VoidTableResult, request, caller))
-
-    @needs(Scope.PLAY)
-    async def WithdrawTableScores(
-        self, request: pb.WithdrawTableScoresRequest, caller: Caller
-    ) -> pb.WithdrawTableScoresResponse:
-        return pb.WithdrawTableScoresResponse(result=await self._send(c.WithdrawTableScores, request, caller))
-
-    @needs(Scope.PLAY)
-    async def RetryTable(self, request: pb.RetryTableRequest, caller: Caller) -> pb.RetryTableResponse:
-        return pb.RetryTableResponse(result=await self._send(c.RetryTable, request, caller))
-
-    @needs(Scope.ORGANISE)
-    async def FinishTournament(
-        self, request: pb.FinishTournamentRequest, caller: Caller
-    ) -> pb.FinishTournamentResponse:
-        return pb.FinishTournamentResponse(result=await self._send(c.FinishTournament, request, caller))
-
-    @needs(Scope.ORGANISE)
-    async def ResumeTournament(
-        self, request: pb.ResumeTournamentRequest, caller: Caller
-    ) -> pb.ResumeTournamentResponse:
-        return pb.ResumeTournamentResponse(result=await self._send(c.ResumeTournament, request, caller))
-
-    @needs(Scope.PLAY)
-    async def MakeAnnouncement(
-        self, request: pb.MakeAnnouncementRequest, caller: Caller
-    ) -> pb.MakeAnnouncementResponse:
-        return pb.MakeAnnouncementResponse(result=await self._send(c.MakeAnnouncement, request, caller))
-
     @public
     async def GetTournament(self, request: pb.GetTournamentRequest, caller: Caller) -> pb.GetTournamentResponse:
         view = await self._views.message(await self._logs.read(request.tournament_id, caller), caller)
@@ -303,6 +177,13 @@ class TournamentServicer:
     ) -> AsyncIterator[pb.ExportTournamentResponse]:
         async for chunk in self._exports.file(request, caller):
             yield pb.ExportTournamentResponse(chunk=chunk)
+
+
+def _scope_of(kind: type) -> Scope:
+    return Scope.ORGANISE if issubclass(kind, FOR_THE_ORGANISER) else Scope.PLAY
+
+
+add_command_rpcs(TournamentServicer, pb, c.Command, TournamentServicer._send, _scope_of)
 
 
 def _now() -> Timestamp:

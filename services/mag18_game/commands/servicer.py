@@ -1,7 +1,7 @@
 """The RPCs of GameService. Each turns its request into a command and the outcome into an answer."""
 
 from collections.abc import AsyncIterator, Callable
-from typing import Any, get_args
+from typing import Any
 
 from mag18.refusal import Refused
 from mag18.words import OldRule
@@ -16,6 +16,7 @@ from mag18_game.commands.results import result_of
 from mag18_game.commands.submit import Games
 from mag18_game.order_store import OrderBook
 from mag18_runtime.callers import Caller, Scope, needs
+from mag18_runtime.command_rpcs import add_command_rpcs
 from mag18_runtime.concurrency import Lane
 from mag18_runtime.runtime import Runtime
 from mag18_store.fairness import take_turn
@@ -115,19 +116,7 @@ class GameServicer(BesideTheLog):
         return pb.ForkGameResponse(result=result_of(outcome))
 
 
-def _add_rpc(kind: type[commands.Command]) -> None:
-    response = getattr(pb, f"{kind.__name__}Response")
-
-    @needs(Scope.PLAY)
-    async def handle(self: GameServicer, request: Any, caller: Caller) -> Any:
-        return response(result=await self._send(kind, request, caller))
-
-    setattr(GameServicer, kind.__name__, handle)
-
-
-for _kind in get_args(commands.Command):
-    if hasattr(pb, f"{_kind.__name__}Request") and not hasattr(GameServicer, _kind.__name__):
-        _add_rpc(_kind)
+add_command_rpcs(GameServicer, pb, commands.Command, GameServicer._send, lambda _: Scope.PLAY)
 
 
 def _expected_version(request: Any) -> int | None:
