@@ -74,8 +74,7 @@ format: install node_modules ## Format the code and the protos
 
 protos: $(INSTALLED) ## Generate the Python stubs from protos/
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m grpc_tools.protoc -I protos \
-		--python_out=$(STUBS) --grpc_python_out=$(STUBS) --mypy_out=quiet:$(STUBS) --mypy_grpc_out=quiet:$(STUBS) \
-		protos/mag18_api/v1/*.proto
+		--python_out=$(STUBS) --mypy_out=quiet:$(STUBS) protos/mag18_api/v1/*.proto
 
 reference: $(INSTALLED) ## Generate the API reference in docs/api, and openapi.json, from the protos and the refusals
 	$(BIN)/python -m tools.reference

@@ -19,7 +19,6 @@ from redis.asyncio import Redis
 from mag18_api.services import api_services
 from mag18_api.v1.account_service_pb2 import LogInRequest
 from mag18_api.v1.view_service_pb2 import WatchGameRequest
-from mag18_api.v1.view_service_pb2_grpc import ViewServiceStub
 from mag18_client import Client
 from mag18_runtime.hosting import service_names
 from tests.deploy.conftest import ROOT
@@ -27,7 +26,7 @@ from tests.deploy.containers import from_compose, running_containers
 from tests.support import eventually
 from tests.support.hotseat import play_alone, started_game
 from tests.support.programs import program
-from tests.support.services import web_from
+from tests.support.services import watch_game, web_from
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs many loopback addresses")
 
@@ -135,9 +134,9 @@ async def test_a_watcher_that_stops_reading_holds_up_no_other_on_its_connection(
     login = [("authorization", f"Bearer {secrets['MAG18_ADMIN_TOKEN']}")]
     request = WatchGameRequest(game_id=game.game_id, include_view=True)
     async with grpc.aio.insecure_channel(f"{network.addresses['proxy']}:5018", small_window) as channel:
-        stalled = ViewServiceStub(channel).WatchGame(request, metadata=login)
+        stalled = watch_game(channel, request, metadata=login)
         await stalled.read()
-        reading, read_bytes = ViewServiceStub(channel).WatchGame(request, metadata=login, timeout=90), 0
+        reading, read_bytes = watch_game(channel, request, metadata=login, timeout=90), 0
         async for played in play_alone(admin, game, Random(1)):
             while (update := await reading.read()).version < played.version:
                 pass

@@ -9,11 +9,10 @@ import httpx
 import pytest
 
 from mag18_api.v1.view_service_pb2 import WatchGameRequest
-from mag18_api.v1.view_service_pb2_grpc import ViewServiceStub
 from mag18_client import ApiError, Client
 from mag18_runtime.open_files import SHARE_FOR_STREAMS
 from tests.support.hotseat import started_game
-from tests.support.services import ADMIN_TOKEN
+from tests.support.services import ADMIN_TOKEN, watch_game
 
 SOFT, HARD = 64, 400
 OWN_CONNECTION = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0)]
@@ -42,7 +41,7 @@ async def test_watchers_use_the_hard_limit_and_are_then_refused_while_calls_go_o
 
         async def watch():
             channel = await stack.enter_async_context(grpc.aio.insecure_channel(server["grpc"], OWN_CONNECTION))
-            watches.append((channel, ViewServiceStub(channel).WatchGame(request, metadata=LOGIN, timeout=120)))
+            watches.append((channel, watch_game(channel, request, metadata=LOGIN, timeout=120)))
             await watches[-1][1].read()
 
         async def watch_until_refused():

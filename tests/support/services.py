@@ -15,6 +15,7 @@ from unittest.mock import patch
 import httpx
 import pytest
 
+from mag18_api.v1.view_service_pb2 import WatchGameRequest, WatchGameResponse
 from mag18_client import ApiError, Client
 from mag18_local.serving import serving
 from mag18_runtime.runtime import Runtime
@@ -89,6 +90,14 @@ async def web_from(address, gateway_url):
             return "OK" if answer.is_success else answer.json()["details"][0]["debug"]["reason"]
 
         yield call
+
+
+def watch_game(channel, request, **options):
+    """The bare call, which unlike the SDK's is never opened again."""
+    path = "/mag18_api.v1.ViewService/WatchGame"
+    return channel.unary_stream(path, WatchGameRequest.SerializeToString, WatchGameResponse.FromString)(
+        request, **options
+    )
 
 
 @contextmanager
