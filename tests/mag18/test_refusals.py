@@ -79,7 +79,7 @@ def blunders_that_chance_misses():
     yield minor_at(Step.STATION, lines=[NORTH]), m.PlaceStation("E10")
     yield major_at(Step.STATION, cash=80, stations={"G14": ["SIK"]}), m.PlaceStation("G14", 1)
     yield major_at(Step.DIVIDEND, options=[Option.STANDARD_DIVS]), m.PayDividend(10)
-    yield minor_at(Step.TRACK, lines=[NORTH]), m.LayTile("H17", "14", 0)
+    yield minor_at(Step.TRACK, tiles={"H17": ("57", 0)}), m.LayTile("H17", "14", 0)
     builder = minor_at(
         Step.TRACK, tiles={"H17": ("57", 0), "G18": ("4", 0)}, phase=Phase.GREEN, supporters=[Supporter.GSVS]
     )
