@@ -9,7 +9,7 @@ from mag18_competition import limits
 from mag18_competition import refusals as no
 from mag18_competition.entry import active_entrant, admitted_entrant
 from mag18_competition.evolve import apply_events
-from mag18_competition.state import Entrant, RoundTable, RoundTableStatus, Tournament
+from mag18_competition.state import Entrant, Penalty, RoundTable, RoundTableStatus, Tournament
 
 Seat = tuple[RoundTable, int]
 
@@ -55,8 +55,11 @@ def substitute(state: Tournament, command: c.SubstituteEntrant) -> Iterator[e.Ev
 
 
 def penalise(state: Tournament, command: c.PenaliseEntrant) -> Iterator[e.Event]:
-    admitted_entrant(state, command.entrant)
+    """The same again, in the same round, is taken for a command that was sent twice."""
+    entrant = admitted_entrant(state, command.entrant)
     limits.check_number("penalty", command.points, -limits.MAX_POINTS, limits.MAX_POINTS)
+    if entrant.last_penalty == Penalty(command.points, command.reason, len(state.rounds)) and not state.is_first_logic:
+        raise Refused(no.AlreadyPenalised(entrant.number))
     yield e.EntrantPenalised(command.entrant, command.points, command.reason)
 
 

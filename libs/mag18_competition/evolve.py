@@ -8,7 +8,7 @@ from mag18.frozen import replace
 from mag18_competition import events as e
 from mag18_competition.evolve_rounds import evolve_round, new_round, put
 from mag18_competition.evolve_tables import evolve_table, retired, with_referees, without_act
-from mag18_competition.state import Announcement, CheckIn, Draw, Entrant, Round, Tournament, TournamentStatus
+from mag18_competition.state import Announcement, CheckIn, Draw, Entrant, Penalty, Round, Tournament, TournamentStatus
 
 
 def evolve(state: Tournament | None, record: e.TournamentRecord, time: datetime) -> Tournament:
@@ -30,7 +30,7 @@ def apply_event(state: Tournament | None, event: e.Event) -> Tournament:
         return Tournament(**vars(event))
     assert state is not None, "a log begins with TournamentCreated"
     if isinstance(event, e.EntrantEvent):
-        entrant = _evolve_entrant(state.entrant(event.entrant), event, state.now)
+        entrant = _evolve_entrant(state.entrant(event.entrant), event, state)
         return replace(state, entrants=put(state.entrants, event.entrant, entrant))
     if isinstance(event, e.TableEvent):
         return _at_table(state, event)
@@ -85,10 +85,10 @@ def with_draw(state: Tournament, revealed: e.RoundDraw | None) -> Tournament:
     return replace(state, seed=state.seed if state.rounds else draw.seed, draws=(*state.draws, draw))
 
 
-def _evolve_entrant(entrant: Entrant, event: e.EntrantEvent, now: datetime) -> Entrant:
+def _evolve_entrant(entrant: Entrant, event: e.EntrantEvent, state: Tournament) -> Entrant:
     match event:
         case e.EntryClaimed():
-            return replace(entrant, account_id=event.account_id, claimed_at=now, draw_value=event.draw_value)
+            return replace(entrant, account_id=event.account_id, claimed_at=state.now, draw_value=event.draw_value)
         case e.EntryCodeReissued():
             return entrant
         case e.EntrantApproved():
@@ -104,7 +104,8 @@ def _evolve_entrant(entrant: Entrant, event: e.EntrantEvent, now: datetime) -> E
         case e.EntrantReinstated():
             return replace(entrant, withdrawn=False, disqualified=False)
         case e.EntrantPenalised():
-            return replace(entrant, penalty=entrant.penalty + event.points)
+            given = Penalty(event.points, event.reason, len(state.rounds))
+            return replace(entrant, penalty=entrant.penalty + event.points, last_penalty=given)
 
 
 def _at_table(state: Tournament, event: e.TableEvent) -> Tournament:

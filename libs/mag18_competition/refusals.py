@@ -326,3 +326,17 @@ class NoRoundSeated(Refusal):
 @refusal()
 class NotALeague(Refusal):
     """Only a league has a next season."""
+
+
+@refusal(Kind.ALREADY_EXISTS)
+class NextSeasonExists(Refusal):
+    """This league has a next season of that title: {tournament_id}. To create another, give another title."""
+
+    tournament_id: str
+
+
+@refusal(Kind.ALREADY_EXISTS)
+class AlreadyPenalised(Refusal):
+    """Entrant {entrant} has just had this very penalty. If a second is meant, give another reason."""
+
+    entrant: int

@@ -42,6 +42,13 @@ class RoundTableStatus(StrEnum):
 _OPEN = (RoundTableStatus.WAITING, RoundTableStatus.PLAYING, RoundTableStatus.TIME_CALLED)
 
 
+class Penalty(NamedTuple):
+    points: float
+    reason: str
+    round: int
+    """The latest that had been seated."""
+
+
 @dataclass(frozen=True)
 class Entrant:
     number: int
@@ -55,6 +62,7 @@ class Entrant:
     penalty: float = 0
     claimed_at: datetime = _LONG_AGO
     draw_value: str = ""
+    last_penalty: Penalty | None = None
 
     @property
     def is_active(self) -> bool:

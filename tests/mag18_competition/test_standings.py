@@ -66,6 +66,17 @@ def test_a_penalty_takes_points_away_and_can_be_given_back():
     assert host.ranking == [1, 2, 3, 4]
 
 
+def test_a_penalty_that_is_sent_twice_counts_once_unless_another_is_meant():
+    host, late = Host(4, rounds=2, logic=FIRST_LOGIC).start(), c.PenaliseEntrant(1, 1, "Late")
+    assert host.do(late) == host.do(late)
+    host.logic = LATEST_LOGIC
+    assert host.refusal(late).code == "ALREADY_PENALISED"
+    host.play_round()
+    for meant in (late, c.PenaliseEntrant(2, 1, "Late"), c.PenaliseEntrant(1, 1, "Late again")):
+        host.do(meant)
+    assert [entrant.penalty for entrant in host.state.entrants] == [4, 1, 0, 0]
+
+
 def test_sheets_show_standings_tables_and_codes():
     host = Host(2, rounds=1, tie_breaks=(TieBreak.OPPONENTS_POINTS,)).start()
     first, second = host.tables[0].entrants

@@ -68,6 +68,7 @@ async def test_an_event_on_cardboard_goes_from_a_roster_to_standings_that_verify
     assert await mag18(f"advance {cup}") == "Round 1 is seated at 1 table."
     assert "3 entrants, 2 unclaimed. Round 1 has 0 of 1 table done." in await mag18(f"tables {cup}")
     assert await mag18(f"penalise {cup} 'csaba ő' --points 10 --reason Rude") == "Csaba Ő loses 10 points: Rude"
+    assert "give another reason" in await mag18(f"penalise {cup} 3 --points 10 --reason Rude", status=1)
     assert "finished" in await mag18(f"scores {cup} 900 900 900 --round 1 --table 1 --reason Cardboard")
 
     sheet = list(csv.DictReader((await mag18(f"export {cup} --format standings")).lstrip("\ufeff").splitlines()))

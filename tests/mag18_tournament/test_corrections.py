@@ -190,6 +190,12 @@ async def test_the_next_season_has_the_same_people_with_new_codes(open_cup):
     for table in (await cup.view()).rounds[0].tables:
         await cup.host.enter_scores(cup.id, 1, table.table, [seat.entrant for seat in table.seats], **WHY)
     old, created = await audited(cup), await cup.host.next_season(cup.id, "Spring")
+    for _ in ("as it was", "with other referees"):
+        with api_error("NEXT_SEASON_EXISTS", tournament_id=created.result.tournament_id):
+            await cup.host.next_season(cup.id, "Spring")
+        await cup.host.set_referees(cup.id, [cup.players[2].account_id], **WHY)
+    await cup.players[1].client.tournaments.claim(created.result.tournament_id, created.codes[0].code)
+    assert (await cup.host.next_season(cup.id, "Summer")).result.tournament_id != created.result.tournament_id
     await cup.host.advance(created.result.tournament_id)
     new, names = await cup.host.get(created.result.tournament_id), [old.name(row.entrant) for row in old.standings]
     assert (new.settings.title, new.previous_season, len(created.codes)) == ("Spring", cup.id, 6)

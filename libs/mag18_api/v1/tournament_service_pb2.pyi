@@ -1011,7 +1011,9 @@ class PenaliseEntrantRequest(_message.Message):
     points: _builtins.float
     """Up to 1,000. A negative number gives points back."""
     reason: _builtins.str
-    """Why, in 1 to 500 characters. It stays in the log for good."""
+    """Why, in 1 to 500 characters. It stays in the log for good. The same points and reason as in the entrant's last
+    penalty are refused until another round is seated.
+    """
     @_builtins.property
     def signature(self) -> _signatures_pb2.CommandSignature:
         """The caller's signature, if they sign their commands."""
@@ -2921,7 +2923,7 @@ class CreateNextSeasonRequest(_message.Message):
     request_id: _builtins.str
     """Makes a retry safe: a repeat gets the first answer. Up to 64 printable ASCII characters."""
     title: _builtins.str
-    """That of the new season."""
+    """That of the new season. It is refused if the caller has already created a season of this title from the league."""
     def __init__(
         self,
         *,

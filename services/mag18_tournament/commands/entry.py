@@ -12,7 +12,7 @@ from mag18_competition import commands as c
 from mag18_competition.entry import needs_approval
 from mag18_competition.events import EntrantAdded
 from mag18_competition.player import Player, check_newcomer, read_player
-from mag18_competition.refusals import AlreadyEntered, UnknownEntryCode
+from mag18_competition.refusals import AlreadyEntered, NextSeasonExists, UnknownEntryCode
 from mag18_competition.roles import TournamentRole, actor_for
 from mag18_competition.roster import Roster
 from mag18_competition.seasons import next_entries
@@ -22,9 +22,10 @@ from mag18_runtime.workers import Workers
 from mag18_shared.tournament_lists import ENTERED, TournamentLists
 from mag18_shared.tournaments import TournamentReader
 from mag18_store.errors import RequestIdReused
+from mag18_store.keys import derive_id
 from mag18_store.read_model import id_at
 from mag18_tournament.commands.rosters import RosterFile
-from mag18_tournament.commands.submit import Prepare, TournamentOutcome, Tournaments
+from mag18_tournament.commands.submit import Prepare, TournamentOutcome, Tournaments, id_of_created
 from mag18_tournament.entrant_store import Entrants
 
 Code: TypeAlias = tuple[int, Player, str]
@@ -70,16 +71,29 @@ class Entry:
     async def next_season(
         self, tournament_id: str, title: str, caller: Caller, request_id: str
     ) -> tuple[TournamentOutcome, list[Code]]:
-        """Those who were erased are left out."""
+        """Those who were erased are left out. A second request meets the season of the first, and may complete it."""
+
+        async def unless_entered(season: Tournament) -> c.Command:
+            if season.entrants:
+                raise Refused(NextSeasonExists(season_id))
+            return command
+
         state = await self._as_organiser(tournament_id, caller)
         entries = next_entries(state)
         players = await self._entrants.players(tournament_id, entries)
         settings = replace(state.settings, title=title)
-        created = await self._tournaments.create(settings, None, state.referees, caller, request_id, tournament_id)
+        creation = derive_id("season", tournament_id, title)
+        season_id = id_of_created(caller, creation)
+        try:
+            created = await self._tournaments.create(settings, None, state.referees, caller, creation, tournament_id)
+        except Refused as refused:  # The league's settings or referees may have changed since.
+            if isinstance(refused.refusal, RequestIdReused):
+                raise Refused(NextSeasonExists(season_id)) from None
+            raise
         if not players:
             return created, []
-        season, command = created.after.state.tournament_id, c.EnterPlayers(tuple(entries[n] for n in players))
-        return await self._enter(season, command, command, list(players.values()), caller, f"{request_id} entries")
+        command = c.EnterPlayers(tuple(entries[n] for n in players))
+        return await self._enter(season_id, command, unless_entered, list(players.values()), caller, request_id)
 
     async def _enter(
         self,

@@ -110,7 +110,7 @@ class Tournaments:
             commitment=secret.commitment,
             seed_is_chosen=seed is not None,
         )
-        tournament_id = derive_id("tournament", caller.account_id, request_id)
+        tournament_id = id_of_created(caller, request_id)
         request = self._request(tournament_id, sent, caller, request_id, is_repeat)
         request = request._replace(side_writes=lambda _: [self._secrets.write(tournament_id, secret)])
         outcome = await self._logs.create(tournament_id, request)
@@ -195,6 +195,10 @@ class Tournaments:
         """A longer list will be refused, so there is no need to look it all up."""
         for account_id in islice(account_ids, MAX_REFEREES):
             await self._directory.check_id(account_id)
+
+
+def id_of_created(caller: Caller, request_id: str) -> str:
+    return derive_id("tournament", caller.account_id, request_id)
 
 
 def _seats_first_round(event: e.Event) -> bool:
