@@ -14,7 +14,8 @@ from mag18_api.v1.tournament_record_pb2 import TournamentRecord
 from mag18_audit.chains import Chains
 from mag18_audit.refusals import AuditFailed, DifferentHosts, NothingInCommon
 from mag18_audit.times import CLOCK_SLACK
-from mag18_audit.verdict import NO_TRUSTED_KEY, Falsehood, moment, section
+from mag18_audit.verdict import NO_TRUSTED_KEY, Falsehood, section
+from mag18_competition.narration import moment
 from mag18_store.chain import hash_of, unseal
 from mag18_store.signing import PublicKey
 

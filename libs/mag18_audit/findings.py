@@ -10,7 +10,8 @@ from mag18.words import of_seat
 from mag18_audit.draws import Draws
 from mag18_audit.senders import Person, Senders, Tally
 from mag18_audit.signatures import Authorship
-from mag18_audit.verdict import Verdict, moment, section
+from mag18_audit.verdict import Verdict, section
+from mag18_competition.narration import moment
 from mag18_table.commands import CreateGame, Intervene, Role
 from mag18_table.names import Names
 from mag18_table.state import Table

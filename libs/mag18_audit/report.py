@@ -10,7 +10,8 @@ from mag18_audit.comparison import Comparison
 from mag18_audit.findings import GameFindings
 from mag18_audit.refusals import AuditFailed, NotTheLatest
 from mag18_audit.senders import Person, Tally
-from mag18_audit.verdict import NO_TRUSTED_KEY, Falsehood, Verdict, counted, moment, section
+from mag18_audit.verdict import NO_TRUSTED_KEY, Falsehood, Verdict, counted, section
+from mag18_competition.narration import moment
 from mag18_store.signing import PublicKey
 
 NOT_WHOLE = (

@@ -3,7 +3,8 @@
 from datetime import datetime, timedelta
 
 from mag18_audit.case import Case
-from mag18_audit.verdict import Verdict, moment
+from mag18_audit.verdict import Verdict
+from mag18_competition.narration import moment
 
 CLOCK_SLACK = timedelta(minutes=5)
 """How far two machines' clocks may be apart."""

@@ -12,11 +12,12 @@ from mag18_audit.case import Case
 from mag18_audit.findings import GameFindings
 from mag18_audit.refusals import AuditFailed
 from mag18_audit.times import CLOCK_SLACK
-from mag18_audit.verdict import Verdict, counted, moment
+from mag18_audit.verdict import Verdict, counted
 from mag18_competition import Tournament
 from mag18_competition.commands import RecordTableReopened, RecordTableResult
 from mag18_competition.events import TableGameRefused, TournamentRecord
 from mag18_competition.instructions import REASON, creation, game_id, id_of, result_of
+from mag18_competition.narration import moment
 from mag18_competition.state import RoundTable, TableGame
 from mag18_store.chain import Entry
 from mag18_table.commands import RefereeAct, ReplacePlayer

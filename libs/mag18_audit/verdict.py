@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
-from datetime import datetime
 from typing import Any
 
 from mag18.words import of_seat
@@ -49,10 +48,6 @@ class Falsehood:
 def section(title: str, items: Sequence[object]) -> Iterator[str]:
     yield f"{title}:" if items else f"{title}: none."
     yield from (f"  {item}" for item in items)
-
-
-def moment(time: datetime) -> str:
-    return f"{time:%Y-%m-%d %H:%M:%S} UTC"
 
 
 def counted(number: int, noun: str) -> str:

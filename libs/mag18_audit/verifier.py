@@ -18,7 +18,8 @@ from mag18_audit.receipts import receipt_fault
 from mag18_audit.refusals import AuditFailed, NoReceiptApplies, UnknownLogKind
 from mag18_audit.report import Report
 from mag18_audit.tournament import judge_tournament
-from mag18_audit.verdict import Falsehood, moment
+from mag18_audit.verdict import Falsehood
+from mag18_competition.narration import moment
 from mag18_store.chain import Entry
 from mag18_store.errors import BrokenChain
 from mag18_store.signing import PublicKey

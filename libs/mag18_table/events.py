@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import auto
-from typing import TypeAlias
+from typing import TypeAlias, get_args
 
 from mag18 import events as rules
 from mag18.events import RulesVersion
@@ -236,6 +236,7 @@ TableEvent: TypeAlias = (
     | InvitationLinkSet
     | AbsenceWarned
 )
+TABLE_EVENTS = frozenset(get_args(TableEvent))
 
 Event: TypeAlias = TableEvent | rules.Event
 

@@ -2,7 +2,7 @@
 
 import dataclasses
 from datetime import datetime, timedelta
-from typing import Any, assert_never, get_args
+from typing import Any, assert_never
 
 from mag18 import events as rules
 from mag18.frozen import replace
@@ -19,7 +19,6 @@ from mag18_table.stalls import with_stall
 from mag18_table.state import Chair, SeatClock, Table
 from mag18_table.tally import tally_after
 
-_TABLE_EVENTS = frozenset(get_args(ev.TableEvent))
 _HOSTS = (Role.PLAYER, Role.COPY)
 """The first logic did not record who invites. In these roles it could only be the host."""
 
@@ -40,7 +39,7 @@ def evolve(table: Table, record: ev.GameRecord, time: datetime, position: State 
     own: list[Any] = []
     caused: list[Any] = []
     for event in record.events:
-        (own if event.__class__ in _TABLE_EVENTS else caused).append(event)
+        (own if event.__class__ in ev.TABLE_EVENTS else caused).append(event)
     for event in own:
         if event.__class__ is ev.MovePlayed:
             is_own = record.role is Role.PLAYER and record.command.__class__ is PlayMove

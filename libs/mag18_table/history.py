@@ -92,8 +92,7 @@ _MARKS = {
     Role.GUEST: "by the invitation link",
 }
 _COMPANIES = {*MINOR_NUMBERS, *Major}
-_TABLE_EVENTS = frozenset(get_args(events.TableEvent))
-_TOLD_AT_THE_TABLE = _TABLE_EVENTS - {events.MovePlayed}
+_TOLD_AT_THE_TABLE = events.TABLE_EVENTS - {events.MovePlayed}
 _SEAT_FIELDS = ("seat", "director", "priority")
 _NAMING_FIELDS = {
     event: [field for field in (*_SEAT_FIELDS, "minor", "seller", "company", "major") if field in event.__match_args__]
@@ -138,7 +137,7 @@ def _table_lines(narrator: TableNarrator) -> Iterator[Line]:
 
 def _rules_lines(narrator: TableNarrator) -> Iterator[Line]:
     table, record = narrator.table, narrator.record
-    caused: list[Any] = [event for event in record.events if event.__class__ not in _TABLE_EVENTS]
+    caused: list[Any] = [event for event in record.events if event.__class__ not in events.TABLE_EVENTS]
     if not caused:
         return
     state = table.game.state if table.game else initial_state(caused[0])

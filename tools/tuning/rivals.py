@@ -12,14 +12,12 @@ from mag18 import (
     Move,
     Pass,
     Phase,
-    ScrapTrain,
     SellShares,
     Step,
 )
 from mag18.bots import neutral_move
-from mag18.bots.expert.forecast import biggest_affordable
 from mag18.bots.expert.tuned import TUNED
-from mag18.components import CONSTANTS, MAJORS
+from mag18.components import MAJORS
 from mag18.events import DividendPaid
 
 
@@ -38,20 +36,6 @@ class SharpBot(GreedyBot):
         if move == Pass() and state.phase is Phase.YELLOW and game.refusal(BuyTrain(2)) is None:
             return BuyTrain(2)
         return move
-
-
-class RushingBot(SharpBot):
-    """Buys the biggest train that it can as soon as it can, so that the phases come early. Tuning never meets it."""
-
-    def choose(self, game: Game) -> Move:
-        state = game.state
-        if state.step not in (Step.SCRAP, Step.BUY_TRAIN):
-            return super().choose(game)
-        trains = state.minor.trains
-        biggest = biggest_affordable(state.edition, state.cash[state.actor])
-        if state.step is Step.BUY_TRAIN:
-            return BuyTrain(biggest) if biggest else Pass()
-        return ScrapTrain(trains[0]) if len(trains) == CONSTANTS.train_limit and biggest > trains[0] else Pass()
 
 
 class RolloutBot(SharpBot):

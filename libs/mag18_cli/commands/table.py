@@ -5,20 +5,22 @@ from typing import Annotated
 
 import typer
 
-from mag18.words import Option
 from mag18_api.v1.game_service_pb2 import CommandResult
-from mag18_cli.commands.tournament.settings import (
+from mag18_cli.output import printable
+from mag18_cli.remote import ServerOption, TokenOption, ask
+from mag18_cli.seats import PLAYER_NAMES, GameId, PrivateOption, Seat, SeatsOption, is_hotseat, seat_plan
+from mag18_cli.table_settings import (
     Bank,
     HolidayDays,
     Increment,
     MoveTime,
+    OnExpiry,
     QuietFrom,
     QuietHours,
+    Undo,
+    Variants,
     clock_of,
 )
-from mag18_cli.output import printable
-from mag18_cli.remote import ServerOption, TokenOption, ask
-from mag18_cli.seats import PLAYER_NAMES, GameId, PrivateOption, Seat, SeatsOption, is_hotseat, seat_plan
 from mag18_client import Client
 from mag18_table.settings import ExpiryPolicy, TableSettings, UndoPolicy
 
@@ -38,15 +40,15 @@ def create(
     draw_seating: Annotated[bool, typer.Option("--draw-seating", help="Shuffle the seats at the start.")] = False,
     private: PrivateOption = False,
     rated: Annotated[bool, typer.Option("--rated", help="It counts towards ratings.")] = False,
-    options: Annotated[list[Option] | None, typer.Option("--option", help="A variant. May be repeated.")] = None,
-    undo: Annotated[UndoPolicy, typer.Option(help="When moves may be taken back.")] = UndoPolicy.BY_AGREEMENT,
+    options: Variants = None,
+    undo: Undo = UndoPolicy.BY_AGREEMENT,
     bank: Bank = None,
     increment: Increment = None,
     move_time: MoveTime = None,
     quiet_from: QuietFrom = 22,
     quiet_hours: QuietHours = 0,
     holiday_days: HolidayDays = 0,
-    on_expiry: Annotated[ExpiryPolicy, typer.Option(help="When a clock runs out.")] = ExpiryPolicy.NEUTRAL_MOVE,
+    on_expiry: OnExpiry = ExpiryPolicy.NEUTRAL_MOVE,
     server: ServerOption = None,
     token: TokenOption = None,
 ) -> None:

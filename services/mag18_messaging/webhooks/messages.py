@@ -13,6 +13,7 @@ from mag18_api.event_kinds import word_for
 from mag18_api.v1 import feed_pb2 as pb
 from mag18_api.v1 import table_events_pb2 as table_pb
 from mag18_api.v1.inbox_service_pb2 import WEBHOOK_STYLE_DISCORD, WebhookStyle
+from mag18_competition.narration import moment
 from mag18_messaging.feed.news import DECISIONS
 
 LONGEST_QUOTE = 700
@@ -116,7 +117,7 @@ def _inert(text: str) -> str:
 
 
 def _when(time: Timestamp) -> str:
-    return f"{time.ToDatetime():%Y-%m-%d %H:%M:%S} UTC"
+    return moment(time.ToDatetime())
 
 
 def _encoded(body: dict[str, Any]) -> bytes:

@@ -8,20 +8,19 @@ import typer
 
 from mag18.words import Option
 from mag18_cli.commands.tournament.calls import act
-from mag18_cli.commands.tournament.options import Reason, TournamentId, span_option
-from mag18_cli.commands.tournament.settings import (
+from mag18_cli.commands.tournament.options import Reason, TournamentId
+from mag18_cli.commands.tournament.scoring import Points, TieBreaks, place_points
+from mag18_cli.remote import ServerOption, TokenOption
+from mag18_cli.spans import span_option
+from mag18_cli.table_settings import (
     Bank,
     HolidayDays,
     Increment,
     MoveTime,
-    Points,
     QuietFrom,
     QuietHours,
-    TieBreaks,
     clock_of,
-    place_points,
 )
-from mag18_cli.remote import ServerOption, TokenOption
 from mag18_competition.limits import MAX_ENTRANTS, MAX_ROUNDS, MAX_TABLE, MIN_TABLE
 from mag18_competition.settings import OverduePolicy, TournamentFormat, TournamentScoring
 from mag18_table.settings import ExpiryPolicy, UndoPolicy

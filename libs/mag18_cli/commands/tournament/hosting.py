@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mag18.words import Option
 from mag18_cli.commands.tournament.calls import account_ids, act
 from mag18_cli.commands.tournament.options import (
     Final,
@@ -16,21 +15,22 @@ from mag18_cli.commands.tournament.options import (
     SemiFinals,
     TableSize,
     TournamentId,
-    span_option,
 )
-from mag18_cli.commands.tournament.settings import (
+from mag18_cli.commands.tournament.scoring import Points, TieBreaks, place_points
+from mag18_cli.remote import ServerOption, TokenOption, ask
+from mag18_cli.spans import span_option
+from mag18_cli.table_settings import (
     Bank,
     HolidayDays,
     Increment,
     MoveTime,
-    Points,
+    OnExpiry,
     QuietFrom,
     QuietHours,
-    TieBreaks,
+    Undo,
+    Variants,
     clock_of,
-    place_points,
 )
-from mag18_cli.remote import ServerOption, TokenOption, ask
 from mag18_competition.limits import MAX_ENTRANTS, MAX_SEED
 from mag18_competition.settings import OverduePolicy, TournamentScoring, TournamentSettings
 from mag18_table.settings import (
@@ -91,15 +91,15 @@ def create(
     check_in: Annotated[timedelta | None, span_option("Open a check-in this long before each round.")] = None,
     round_time: Annotated[timedelta | None, span_option("How long a round may last, such as 4h or 14d.")] = None,
     overdue: Annotated[OverduePolicy, typer.Option(help="For games unfinished then.")] = TournamentSettings.overdue,
-    options: Annotated[list[Option] | None, typer.Option("--option", help="A variant. May be repeated.")] = None,
-    undo: Annotated[UndoPolicy, typer.Option(help="When moves may be taken back.")] = UndoPolicy.BY_AGREEMENT,
+    options: Variants = None,
+    undo: Undo = UndoPolicy.BY_AGREEMENT,
     bank: Bank = None,
     increment: Increment = None,
     move_time: MoveTime = None,
     quiet_from: QuietFrom = 22,
     quiet_hours: QuietHours = 0,
     holiday_days: HolidayDays = 0,
-    on_expiry: Annotated[ExpiryPolicy, typer.Option(help="When a clock runs out.")] = ExpiryPolicy.NEUTRAL_MOVE,
+    on_expiry: OnExpiry = ExpiryPolicy.NEUTRAL_MOVE,
     server: ServerOption = None,
     token: TokenOption = None,
 ) -> None:

@@ -1,16 +1,11 @@
 """The arguments and options that several of the commands share."""
 
-import re
-from datetime import timedelta
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from mag18_competition.limits import MAX_ENTRANTS, MAX_ROUNDS, MAX_TABLE, MIN_TABLE
 from mag18_competition.settings import TournamentFormat
-
-_SECONDS = {"d": 86_400, "h": 3_600, "m": 60, "s": 1}
-_SPAN = r"(\d{1,6}) *([dhms]) *"
 
 TournamentId = Annotated[str, typer.Argument(metavar="TOURNAMENT", help="The tournament's id.", parser=str.strip)]
 Entrant = Annotated[str, typer.Argument(metavar="ENTRANT", help="An entrant's number or name.")]
@@ -27,19 +22,3 @@ OpenRound = Annotated[
 ]
 Hold = Annotated[bool, typer.Option("--hold", help="Seat the round, but wait for `start`.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-
-
-def read_span(text: str) -> timedelta:
-    """A length of time, as people type it.
-
-    >>> print(read_span("1d 2h30m"))
-    1 day, 2:30:00
-    """
-    typed = text.strip().lower()
-    if not re.fullmatch(f"(?:{_SPAN}){{1,4}}", typed):
-        raise typer.BadParameter("Write a length of time like 45s, 90m, 2h30m or 7d.")
-    return timedelta(seconds=sum(int(count) * _SECONDS[unit] for count, unit in re.findall(_SPAN, typed)))
-
-
-def span_option(help: str) -> Any:
-    return typer.Option(parser=read_span, metavar="TIME", help=help)

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mag18_cli.commands.tournament.calls import act, number_of
-from mag18_cli.commands.tournament.options import Entrant, OpenRound, Reason, Round, Table, TournamentId, read_span
+from mag18_cli.commands.tournament.options import Entrant, OpenRound, Reason, Round, Table, TournamentId
 from mag18_cli.remote import ServerOption, TokenOption
+from mag18_cli.spans import read_span
 from mag18_competition.limits import MAX_SCORE_FT, MAX_TABLE
 
 if TYPE_CHECKING:

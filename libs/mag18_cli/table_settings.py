@@ -1,18 +1,25 @@
-"""The settings that `create` and `change` read in the same way."""
+"""The options that give a table's settings, for one game or for a tournament's."""
 
 from datetime import timedelta
 from typing import Annotated
 
 import typer
 
-from mag18_cli.commands.tournament.options import span_option
-from mag18_competition.settings import PlacePoints, TieBreak
-from mag18_table.settings import MOST_HOLIDAY_DAYS, MOST_QUIET_HOURS, Clock, LiveClock, SlowClock
+from mag18.words import Option
+from mag18_cli.spans import span_option
+from mag18_table.settings import (
+    MOST_HOLIDAY_DAYS,
+    MOST_QUIET_HOURS,
+    Clock,
+    ExpiryPolicy,
+    LiveClock,
+    SlowClock,
+    UndoPolicy,
+)
 
-Points = Annotated[
-    list[str] | None, typer.Option(metavar="6/4/2/0", help="Points by place. Repeat for each table size.")
-]
-TieBreaks = Annotated[list[TieBreak] | None, typer.Option("--tie-break", help="Repeat for each, in order.")]
+Variants = Annotated[list[Option] | None, typer.Option("--option", help="A variant. May be repeated.")]
+Undo = Annotated[UndoPolicy, typer.Option(help="When moves may be taken back.")]
+OnExpiry = Annotated[ExpiryPolicy, typer.Option(help="When a clock runs out.")]
 Bank = Annotated[timedelta | None, span_option("A live clock: each player's time for a game.")]
 Increment = Annotated[timedelta | None, span_option("With --bank: the time gained with each move.")]
 MoveTime = Annotated[timedelta | None, span_option("A slow clock: the time for each decision.")]
@@ -34,10 +41,3 @@ def clock_of(
     if move_time is not None:
         return SlowClock(move_time, quiet_from, quiet_hours, holiday_days)
     return None if bank is None else LiveClock(bank, increment or timedelta(0))
-
-
-def place_points(typed: list[str] | None) -> tuple[PlacePoints, ...]:
-    try:
-        return tuple(PlacePoints(tuple(map(float, text.split("/")))) for text in typed or ())
-    except ValueError:
-        raise typer.BadParameter("Write them like 6/4/2/0 or 3/1.5/0.", param_hint="--points") from None
