@@ -70,7 +70,7 @@ class _FeedEventKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_FeedEve
     """The tournament's last round is over."""
     FEED_EVENT_KIND_TOURNAMENT_ABANDONED: _FeedEventKind.ValueType  # 20
     """The tournament was given up."""
-    FEED_EVENT_KIND_TOURNAMENT_REOPENED: _FeedEventKind.ValueType  # 21
+    FEED_EVENT_KIND_TOURNAMENT_RESUMED: _FeedEventKind.ValueType  # 21
     """A tournament that was over goes on."""
     FEED_EVENT_KIND_ABSENCE_WARNED: _FeedEventKind.ValueType  # 22
     """A player who has long been silent was warned that they may lose their seat."""
@@ -120,7 +120,7 @@ FEED_EVENT_KIND_TOURNAMENT_FINISHED: FeedEventKind.ValueType  # 19
 """The tournament's last round is over."""
 FEED_EVENT_KIND_TOURNAMENT_ABANDONED: FeedEventKind.ValueType  # 20
 """The tournament was given up."""
-FEED_EVENT_KIND_TOURNAMENT_REOPENED: FeedEventKind.ValueType  # 21
+FEED_EVENT_KIND_TOURNAMENT_RESUMED: FeedEventKind.ValueType  # 21
 """A tournament that was over goes on."""
 FEED_EVENT_KIND_ABSENCE_WARNED: FeedEventKind.ValueType  # 22
 """A player who has long been silent was warned that they may lose their seat."""

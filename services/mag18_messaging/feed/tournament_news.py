@@ -18,7 +18,7 @@ _KINDS: dict[type, Kind] = {
     e.AnnouncementMade: pb.FEED_EVENT_KIND_ANNOUNCEMENT,
     e.TournamentFinished: pb.FEED_EVENT_KIND_TOURNAMENT_FINISHED,
     e.TournamentAbandoned: pb.FEED_EVENT_KIND_TOURNAMENT_ABANDONED,
-    e.TournamentResumed: pb.FEED_EVENT_KIND_TOURNAMENT_REOPENED,
+    e.TournamentResumed: pb.FEED_EVENT_KIND_TOURNAMENT_RESUMED,
 }
 _FOR_THE_LOBBY = (e.TournamentCreated, e.TournamentFinished, e.TournamentAbandoned, e.TournamentResumed)
 _BEAR_ON_STANDINGS = (

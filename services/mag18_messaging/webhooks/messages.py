@@ -45,7 +45,7 @@ _SENTENCES = {
     pb.FEED_EVENT_KIND_ANNOUNCEMENT: "{tournament} announces: {text}",
     pb.FEED_EVENT_KIND_TOURNAMENT_FINISHED: "{tournament} is over.",
     pb.FEED_EVENT_KIND_TOURNAMENT_ABANDONED: "{tournament} was abandoned.",
-    pb.FEED_EVENT_KIND_TOURNAMENT_REOPENED: "{tournament} goes on.",
+    pb.FEED_EVENT_KIND_TOURNAMENT_RESUMED: "{tournament} goes on.",
 }
 _ACTIVE = re.compile(r"[@#\]]|[:.](?=[^\s.:])")
 """A mention, a channel, an emoji or a link needs what follows one of these to follow it directly."""
