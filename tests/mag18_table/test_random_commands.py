@@ -1,6 +1,8 @@
 """Whatever anyone sends, in whatever order, a table stays sound, can go on, and is rebuilt by its records."""
 
 from contextlib import suppress
+from dataclasses import MISSING, fields
+from datetime import timedelta
 from functools import cache
 from random import Random
 from typing import get_args
@@ -8,7 +10,7 @@ from typing import get_args
 import pytest
 
 from mag18.bots import neutral_move
-from mag18.moves import BuyTrainFromMinor, EndGame
+from mag18.moves import BuyTrainFromMinor, EndGame, Move
 from mag18.refusal import Refused
 from mag18.words import Major, Step
 from mag18_api.records import decode_record, encode_record
@@ -16,7 +18,7 @@ from mag18_table import commands as c
 from mag18_table.automatic import bot_command, bot_to_decide, ordered_command
 from mag18_table.clocks import next_deadline
 from mag18_table.commands import Actor, Role, SeatPlan
-from mag18_table.decide import decide
+from mag18_table.decide import COMMANDS, decide
 from mag18_table.events import (
     AbsenceWarned,
     MovePlayed,
@@ -39,6 +41,8 @@ from tests.mag18_table.sitting import ADA, ADMIN, DAY, EVE, HOUR, MINUTE, PLAYER
 
 SEEDS, STEPS = range(24), 500
 VOTES = c.ProposeForfeit | c.ProposeReplacement | c.AnswerProposal
+BY_PLAYERS = [kind for kind, (roles, _) in COMMANDS.items() if Role.PLAYER in roles and kind is not c.CreateGame]
+WEIGHTS = {c.TakeHoliday: 3, c.RequestUndo: 2, c.ForfeitSeat: 0.5, c.EndPlay: 0.5, c.Resign: 0.1, c.CancelGame: 0.4}
 PEOPLE = (*PLAYERS, EVE, REF, ADMIN)
 CLOCKS = (None, LiveClock(HOUR), LiveClock(HOUR, MINUTE), SlowClock(HOUR), SlowClock(DAY, 22, 10, holiday_days=3))
 
@@ -63,24 +67,41 @@ def any_command(dice, sitting):
     """A sender and a command, which need not suit each other or the moment."""
     seat, version = dice.randint(0, 5), sitting.version - dice.choice((-1, 0, 1, 1, 2, 3, 8))
     plan = dice.choice((SeatPlan(dice.choice(PEOPLE)), SeatPlan(bot="random"), SeatPlan()))
-    acts = [c.ReplacePlayer(seat, plan), c.MoveForSeat(), c.Rewind(version), c.PausePlay(), c.ResumePlay()]
-    acts += [c.AddTime(seat, HOUR), c.NameReferee(EVE), c.RemoveReferee(EVE)]
-    acts += [dice.choice((c.ForfeitSeat(seat), c.EndPlay()))]
-    by_players = [c.JoinGame(dice.choice((seat, None)), "Europe/Budapest"), c.LeaveGame(), c.InvitePlayer(plan, seat)]
-    by_players += [c.StartGame(), c.RequestUndo(version), c.RequestUndo(version), c.ProposePause(), c.ResumeGame()]
-    by_players += [c.AnswerProposal(dice.random() < 0.5), c.WithdrawProposal(), c.TakeHoliday(dice.randint(0, 2))]
-    by_players += [c.PlayMove(EndGame()), *[c.Resign(), c.CancelGame()] * (dice.random() < 0.1)]
-    by_players += [c.RemovePlayer(seat), c.SetInvitationLink(dice.random() < 0.2), c.WarnAbsentPlayer(seat)]
-    by_players += [c.ProposeReplacement(seat, plan), c.ProposeForfeit(seat)]
+    by_name = {"seat": seat, "to_version": version, "account_id": EVE, "time_zone": "Europe/Budapest"}
+    by_type = {
+        int: dice.randint(0, 2),
+        bool: dice.random() < 0.4,
+        SeatPlan: plan,
+        timedelta: HOUR,
+        Move: EndGame(),
+        Move | None: None,
+    }
+
+    def any_of(kinds):
+        """A field that has a default sometimes keeps it."""
+        (kind,) = dice.choices(kinds, [WEIGHTS.get(kind, 1) for kind in kinds])
+        given = (field for field in fields(kind) if field.default is MISSING or dice.random() < 0.7)
+        return kind(**{f.name: by_name[f.name] if f.name in by_name else by_type[f.type] for f in given})
+
     by_backend = [c.ExpireClock(), c.PlayNeutralMove(), c.CreditOutage(sitting.now - HOUR, sitting.now - SECOND)]
     return dice.choice(
         [
-            (dice.choice((REF, REF, ADMIN, ADA)), c.Intervene(dice.choice(acts), "Because")),
+            (dice.choice((REF, REF, ADMIN, ADA)), c.Intervene(any_of(get_args(c.RefereeAct)), "Because")),
             (Actor(dice.choice((Role.CLOCK, Role.NEUTRAL))), dice.choice(by_backend)),
             (Actor(Role.GUEST, dice.choice(PEOPLE)), c.JoinGame()),
-            *[(dice.choice(PEOPLE), dice.choice(by_players))] * 4,
+            *[(dice.choice(PEOPLE), any_of(BY_PLAYERS))] * 4,
         ]
     )
+
+
+def meddle(dice, sitting):
+    """A command that its first sender may not give is now and then tried by each of the players."""
+    sender, command = any_command(dice, sitting)
+    is_passed_on = type(command) in BY_PLAYERS and (not sitting.game or dice.random() < 0.3)
+    for each in (sender, *PLAYERS * is_passed_on):
+        with suppress(Refused):
+            return sitting.send(each, command)
+    return None
 
 
 def go_silent(dice, sitting):
@@ -107,12 +128,18 @@ def go_on(dice, sitting):
         sitting.referee(c.ReplacePlayer(empty.seat, SeatPlan(f"newcomer{sitting.version}")))
     elif table.status is GameStatus.WAITING:
         sitting.send(table.host or next(filter(None, (chair.account_id for chair in table.chairs)), ADA), c.StartGame())
+    elif table.pause and not table.pause.by_referee and dice.random() < 0.5 and (held := holders(table)):
+        sitting.send(dice.choice(held), c.ResumeGame())
     elif table.pause:
         sitting.referee(c.ResumePlay())
     elif chair := bot_to_decide(table):
         sitting.send(Actor(Role.BOT), bot_command(chair.bot, table.game, table.proposal))
     elif not sitting.tick():
         decide_for(dice, sitting, table.chair(dice.choice(table.waiting_for)))
+
+
+def holders(table):
+    return [chair.account_id for chair in table.chairs if chair.account_id and not chair.is_out]
 
 
 def decide_for(dice, sitting, chair):
@@ -168,8 +195,7 @@ def meddled_with(seed):
         elif dice.random() < (0.5 if sitting.game else 0.15):
             go_on(dice, sitting)
         else:
-            with suppress(Refused):
-                sitting.send(*any_command(dice, sitting))
+            meddle(dice, sitting)
         check_sound(sitting)
     return sitting
 
@@ -208,6 +234,7 @@ def test_the_others_take_a_players_seat_only_with_consent_or_after_a_warning_tha
 
 def test_the_random_commands_bring_about_every_kind_of_event_proposal_and_outcome():
     events = [event for seed in SEEDS for record, _, _ in meddled_with(seed).log for event in record.events]
+    assert {type(record.command) for seed in SEEDS for record, _, _ in meddled_with(seed).log} >= set(BY_PLAYERS)
     assert set(map(type, events)) >= set(get_args(TableEvent))
     assert {event.proposal.kind for event in events if isinstance(event, ProposalMade)} == set(ProposalKind)
     assert {event.outcome for event in events if isinstance(event, ProposalClosed)} == set(Outcome)
