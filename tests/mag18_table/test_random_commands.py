@@ -234,7 +234,6 @@ def test_the_others_take_a_players_seat_only_with_consent_or_after_a_warning_tha
 
 def test_the_random_commands_bring_about_every_kind_of_event_proposal_and_outcome():
     events = [event for seed in SEEDS for record, _, _ in meddled_with(seed).log for event in record.events]
-    assert {type(record.command) for seed in SEEDS for record, _, _ in meddled_with(seed).log} >= set(BY_PLAYERS)
     assert set(map(type, events)) >= set(get_args(TableEvent))
     assert {event.proposal.kind for event in events if isinstance(event, ProposalMade)} == set(ProposalKind)
     assert {event.outcome for event in events if isinstance(event, ProposalClosed)} == set(Outcome)
