@@ -14,6 +14,7 @@ import { DeadEnd, part } from "./kit/page";
 import { address, findRoute } from "./kit/router";
 import { session } from "./kit/session";
 import { lobbyRoutes } from "./lobby/routes";
+import { organiserRoutes } from "./organiser/routes";
 import { playerRoutes } from "./players/routes";
 import { tableRoutes } from "./table/routes";
 import { tournamentRoutes } from "./tournament/routes";
@@ -22,6 +23,7 @@ const ROUTES = [
   ...lobbyRoutes,
   ...tableRoutes,
   ...tournamentRoutes,
+  ...organiserRoutes,
   ...accountRoutes,
   ...appRoutes,
   ...playerRoutes,

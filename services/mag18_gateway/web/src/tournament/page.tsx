@@ -1,181 +1,148 @@
-// A tournament: claiming an entry, the standings, and each round's tables.
-import {
-  type RoundSeatView,
-  RoundTableStatus,
-  type RoundTableView,
-  type RoundView,
-  TournamentStage,
-  TournamentStatus,
-  type TournamentView,
-} from "mag18-client";
-import { useState } from "preact/hooks";
-import { Action, Form } from "../kit/action";
-import { api } from "../kit/api";
+// A tournament's page: what the visitor can do now, and beside that its standings, tables, entrants and terms.
+import { Code, TournamentStatus, type TournamentView } from "mag18-client";
+import type { ComponentChildren } from "preact";
+import { useRef, useState } from "preact/hooks";
 import { Pending, useTitle } from "../kit/page";
-import { gamePath } from "../kit/router";
-import { isMe } from "../kit/session";
-import { Table } from "../kit/table";
-import { useWatch } from "../kit/watch";
-import { capitalised, counted, forints, listed, timeZone, when, word } from "../kit/words";
-import { ClaimFields } from "./shelf";
-import { progressOf, titleOf } from "./words";
+import { address } from "../kit/router";
+import { session } from "../kit/session";
+import { listed, when } from "../kit/words";
+import { Desk } from "../organiser/desk";
+import { Roster } from "../organiser/roster";
+import { ActDialog } from "./acts";
+import { Entering } from "./entering";
+import { Entrants } from "./entrants";
+import { type Cup, useCup } from "./following";
+import { Files, History } from "./history";
+import { MyEntry } from "./my-entry";
+import { Name } from "./names";
+import { Rounds } from "./rounds";
+import { Standings } from "./standings";
+import { TournamentTerms } from "./terms";
+import { nameOf, progressOf, roundName, titleOf } from "./words";
 
-const rounded = (number: number) => Number(number.toFixed(2));
-
-export function TournamentPage({ id: tournamentId }: { id: string }) {
-  const [view, setView] = useState<TournamentView>();
-  const error = useWatch(
-    (options) => api.watchTournament({ tournamentId }, options),
-    (news) => setView(news.view),
-    [],
-  );
-  useTitle(view && titleOf(view));
-  if (!view || error) return <Pending error={error} />;
+export function TournamentPage({ id }: { id: string }) {
+  const { cup, error, reload } = useCup(id);
+  useTitle(cup && titleOf(cup.view));
+  if (!cup && (error?.status === Code.NotFound || error?.status === Code.Unauthenticated)) {
+    return (
+      <section class="card alone">
+        <h1>{session.value ? "This tournament is private, or there is none at this address." : "A tournament"}</h1>
+        <Entering tournamentId={id} takesCodes withoutCode="apply" onEntered={reload} />
+      </section>
+    );
+  }
+  if (!cup) return <Pending error={error} />;
+  const { view } = cup;
   return (
-    <div class="page">
+    <div class="page cup">
       <section class="hero">
         <div>
           <h1>{titleOf(view)}</h1>
           <p>{progressOf(view)}</p>
-          {view.progress?.roundDeadline && <p>This round ends {when(view.progress.roundDeadline)}.</p>}
+          <News view={view} />
+          {error && <p>This page has stopped following the tournament. {error.message}</p>}
         </div>
       </section>
-      <div class="stack">
-        <section class="card stack">
-          <h2>Your entry</h2>
-          <MyEntry view={view} />
-        </section>
-        <section class="card">
-          <h2>Standings</h2>
-          <Standings view={view} />
-        </section>
+      <div class="stack now">
+        {cup.isReferee && <Desk cup={cup} />}
+        <MyEntry cup={cup} reload={reload} />
+        <Announcements view={view} />
       </div>
-      <div class="stack">
-        {view.rounds.toReversed().map((round) => (
-          <Round key={round.round} view={view} round={round} />
-        ))}
-      </div>
+      <Parts cup={cup} reload={reload} />
+      <ActDialog view={view} reload={reload} />
     </div>
   );
 }
 
-function MyEntry({ view: { tournamentId, settings, progress, rounds, entrants } }: { view: TournamentView }) {
-  const me = entrants.find(isMe);
-  if (!me) {
-    const isOpen = settings?.openRegistration && progress?.status === TournamentStatus.ENTERING;
-    const register = () => api.registerEntrant({ tournamentId, player: { timeZone: timeZone() } });
-    return (
-      <>
-        <div class="row">
-          <p>You are not playing in this tournament.</p>
-          {isOpen && (
-            <Action class="primary" run={register}>
-              Enter
-            </Action>
-          )}
-        </div>
-        {Boolean(progress?.unclaimed) && (
-          <Form class="row" submit={(fields) => api.claimEntry({ tournamentId, code: fields.text("code") })}>
-            <ClaimFields />
-          </Form>
-        )}
-      </>
-    );
-  }
-  const isMine = ({ status, seats, gameId }: RoundTableView) =>
-    gameId && status === RoundTableStatus.PLAYING && seats.some(({ entrant }) => entrant === me.entrant);
-  const closes = progress?.checkInClosesAt;
+function News({ view }: { view: TournamentView }) {
+  const { progress, champion, rounds } = view;
+  const names = (entrants: number[]) => listed(entrants.map((entrant) => nameOf(view, entrant))) || "nobody";
   return (
     <>
-      <p>
-        {me.withdrawn ? "You have withdrawn as " : "You are entered as "}
-        <b>
-          <bdi>{me.name}</bdi>
-        </b>
-        .
-      </p>
-      {closes && me.checkedIn && <p>You have checked in.</p>}
-      {closes && !me.checkedIn && (
-        <Action class="primary" run={() => api.checkInEntrant({ tournamentId })}>
-          Check in, by {when(closes)}
-        </Action>
+      {champion > 0 && (
+        <p class="champion">
+          Champion: <Name view={view} entrant={champion} />
+        </p>
       )}
-      {rounds
-        .at(-1)
-        ?.tables.filter(isMine)
-        .map(({ table, gameId }) => (
-          <a href={gamePath(gameId)}>
-            <b>Go to your game at table {table}</b>
-          </a>
-        ))}
+      {progress?.status === TournamentStatus.FINISHED && !champion && <p>It has no champion.</p>}
+      {progress?.roundDeadline && <p>The round's deadline is {when(progress.roundDeadline)}.</p>}
+      {progress?.checkInClosesAt && <p>Check-in closes {when(progress.checkInClosesAt)}.</p>}
+      {Boolean(progress?.reopenedTables) && <p>A table of an earlier round is in play again.</p>}
+      {rounds.map(
+        (round) =>
+          round.qualifiers && (
+            <p>
+              A correction has changed who qualified for {roundName(round)}: {names(round.qualifiers.qualified)} in
+              place of {names(round.qualifiers.displaced)}.
+            </p>
+          ),
+      )}
     </>
   );
 }
 
-function Name({ view, number }: { view: TournamentView; number: number }) {
-  const entrant = view.entrants[number - 1];
-  const tags = [isMe(entrant) && "you", !entrant?.accountId && "unclaimed", entrant?.withdrawn && "withdrawn"];
+function Announcements({ view: { announcements } }: { view: TournamentView }) {
+  const [latest, ...earlier] = announcements.toReversed().map(({ time, text }) => (
+    <li>
+      <p>{text}</p>
+      <small class="hint">{when(time)}</small>
+    </li>
+  ));
+  if (!latest) return null;
   return (
-    <>
-      <bdi>{entrant?.name}</bdi>
-      {tags.map((tag) => tag && [" ", <span class="tag">{tag}</span>])}
-    </>
-  );
-}
-
-function Standings({ view }: { view: TournamentView }) {
-  if (!view.standings.length) return <p class="hint">Nobody has entered yet.</p>;
-  const rows = view.standings.map((line) => [
-    <>
-      {line.rank}. <Name view={view} number={line.entrant} />
-      {line.group > 0 && <span class="hint"> group {line.group}</span>}
-      {Boolean(line.finalPlace) && <span class="hint"> place {line.finalPlace} in the final</span>}
-      {line.unverifiedGames > 0 && <span class="hint"> {counted(line.unverifiedGames, "typed score")}</span>}
-    </>,
-    <b>{rounded(line.points)}</b>,
-    line.games,
-    line.wins,
-    rounded(line.percentOfWinner),
-    rounded(line.opponentsPoints),
-    line.totalWorth,
-  ]);
-  return (
-    <Table
-      headings={["Player", "Points", "Games", "Wins", "% of winner", "Opponents' points", "Total worth"]}
-      rows={rows}
-    />
-  );
-}
-
-function Round({ view, round: { round, stage, tables, byes } }: { view: TournamentView; round: RoundView }) {
-  const score = (seat: RoundSeatView) =>
-    seat.forfeited ? "forfeit" : seat.score === undefined ? "–" : forints(seat.score);
-  const board = ({ table, status, seats, gameId, unverified }: RoundTableView) => (
-    <Table
-      key={table}
-      caption={
-        <>
-          {gameId ? <a href={gamePath(gameId)}>Table {table}</a> : `Table ${table}`}
-          <span class="hint">
-            {" "}
-            {word(RoundTableStatus, status)}
-            {unverified && ", typed in"}
-          </span>
-        </>
-      }
-      headings={["Player", "Score", "Place"]}
-      rows={seats.map((seat) => [<Name view={view} number={seat.entrant} />, score(seat), seat.place ?? "–"])}
-    />
-  );
-  return (
-    <section class="card stack">
-      <h2>
-        Round {round} <span class="hint">{capitalised(word(TournamentStage, stage))}</span>
-      </h2>
-      {tables.map(board)}
-      {byes.length > 0 && (
-        <p class="hint">Sitting out: {listed(byes.map((entrant) => view.entrants[entrant - 1]?.name ?? ""))}</p>
+    <section class="card" aria-label="Announcements">
+      <h2>Announcements</h2>
+      <ol class="happened" aria-live="polite">
+        {latest}
+      </ol>
+      {earlier.length > 0 && (
+        <details>
+          <summary>{earlier.length} earlier</summary>
+          <ol class="happened">{earlier}</ol>
+        </details>
       )}
     </section>
+  );
+}
+
+/** The address names the part on show. One that has been shown is kept, with all that was typed there. */
+function Parts({ cup, reload }: { cup: Cup; reload(): Promise<void> }) {
+  const { view, isOrganiser, isReferee, isOver } = cup;
+  const parts: Record<string, ComponentChildren> = {
+    Standings: <Standings view={view} />,
+    Tables: <Rounds cup={cup} />,
+    Entrants: (
+      <>
+        {isOrganiser && <Roster cup={cup} reload={reload} />}
+        <Entrants cup={cup} reload={reload} />
+      </>
+    ),
+    Terms: <TournamentTerms view={view} />,
+    History: <History view={view} />,
+    Files: <Files cup={cup} />,
+  };
+  const [usual] = useState(() => {
+    if (!view.rounds.length) return isReferee ? "Entrants" : "Terms";
+    return isReferee && !isOver ? "Tables" : "Standings";
+  });
+  const { pathname, searchParams, hash } = address.value;
+  const names = Object.keys(parts);
+  const shown = names.find((name) => name.toLowerCase() === searchParams.get("show")) ?? usual;
+  const seen = useRef(new Set<string>()).current.add(shown);
+  return (
+    <div class="card parts">
+      <nav aria-label="The tournament">
+        {names.map((name) => (
+          <a href={`${pathname}?show=${name.toLowerCase()}${hash}`} aria-current={name === shown ? "page" : undefined}>
+            {name}
+          </a>
+        ))}
+      </nav>
+      {names.map((name) => (
+        <section key={name} class="stack" aria-label={name} hidden={name !== shown}>
+          {seen.has(name) && parts[name]}
+        </section>
+      ))}
+    </div>
   );
 }
