@@ -97,7 +97,7 @@ async def test_a_spectator_with_no_account_sees_what_explains_the_standings_thro
     await expect(rows).to_contain_text(
         [
             "6 (R1 T1)",
-            f"6 (R1 T2) · 1 typed score · behind Entrant No{a} on total worth",
+            f"6 (R1 T2) · behind Entrant No{a} on total worth",
             f"3. Entrant No{b}",
             "0 (R1 T2) − 1.5 (penalty)",
         ]

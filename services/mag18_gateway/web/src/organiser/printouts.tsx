@@ -42,7 +42,8 @@ function Paper({ view, title, tools, hasLinks, children }: PaperProps) {
         {tools}
         {hasLinks && ONLY_THIS_MACHINE.test(location.hostname) && (
           <p class="warning">
-            These links lead to {location.hostname}, which no other device can reach. Open this site by the address that the players use.
+            These links lead to {location.hostname}, which no other device can reach. Open this site by the address that
+            the players use.
           </p>
         )}
       </div>

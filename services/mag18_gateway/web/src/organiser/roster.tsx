@@ -261,7 +261,14 @@ function Reading({ answer: { report, rows }, options, change, isSettled }: Readi
             <p>
               <bdi>{player?.name}</bdi>
               <small class="hint">
-                {[`Line ${line}`, player?.email, player?.rating !== undefined && `rating ${player.rating}`, player?.timeZone].filter(Boolean).join(" · ")}
+                {[
+                  `Line ${line}`,
+                  player?.email,
+                  player?.rating !== undefined && `rating ${player.rating}`,
+                  player?.timeZone,
+                ]
+                  .filter(Boolean)
+                  .join(" · ")}
               </small>
             </p>
             {button(line, false)}

@@ -32,6 +32,7 @@ export function StandingsTables({ view, lines }: { view: TournamentView; lines: 
   const breaks = (view.settings?.tieBreaks ?? []).flatMap((each) => TIE_BREAKS.get(each) ?? []);
   const sources = sourcesOfPoints(view);
   const groups = [...new Set(lines.map(({ group }) => group))].sort((a, b) => (a || Infinity) - (b || Infinity));
+  const isOnline = view.rounds.some(({ cardboard }) => !cardboard);
   const isLeague = view.standings.some(({ group }) => group > 0);
   const hasKnockOut = view.standings.some((line) => (line.finalPlace ?? line.semiFinalPlace) !== undefined);
 
@@ -40,11 +41,18 @@ export function StandingsTables({ view, lines }: { view: TournamentView; lines: 
       const isTold = group === undefined || (!hasKnockOut && line.groupRank > 1);
       const cell = (name: string, value: number) =>
         isTold && line.behindOn === name ? <mark>{figure(value)}</mark> : figure(value);
-      const notes = [sumOf(sources.get(line.entrant) ?? [], line), ...remarks(line), isTold && behind(view, line)];
+      const notes = [
+        sumOf(sources.get(line.entrant) ?? [], line),
+        ...remarks(line, isOnline),
+        isTold && behind(view, line),
+      ];
       return [
         <>
           {group ? line.groupRank : line.rank}. <Name view={view} entrant={line.entrant} />
           <small class="hint">{notes.filter(Boolean).join(" · ")}</small>
+          <small class="hint narrow">
+            {breaks.map(({ heading, field }) => `${heading}\u00a0${figure(line[field])}`).join(" · ")}
+          </small>
         </>,
         <b>{figure(line.points)}</b>,
         line.games,
@@ -95,12 +103,15 @@ function sumOf(sources: string[], { penalty }: Standing): string {
   return `${sources.join(" + ")} ${penalty ? change : ""}`.trim();
 }
 
-function remarks({ finalPlace, semiFinalPlace, unverifiedGames, group, nextGroup, games }: Standing) {
+function remarks(
+  { finalPlace, semiFinalPlace, unverifiedGames, group, nextGroup, games }: Standing,
+  isOnline: boolean,
+) {
   const placed = (place: number | undefined, where: string) =>
     place !== undefined && (place ? `place ${place} in ${where}` : `in ${where}`);
   return [
     placed(finalPlace, "the final") || placed(semiFinalPlace, "a semi-final"),
-    unverifiedGames > 0 && counted(unverifiedGames, "typed score"),
+    isOnline && unverifiedGames > 0 && counted(unverifiedGames, "typed score"),
     games > 0 && nextGroup !== group && `${nextGroup < group ? "up" : "down"} to group ${nextGroup}`,
   ];
 }
