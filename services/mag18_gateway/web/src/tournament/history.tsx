@@ -1,11 +1,11 @@
 // All that has happened, with who did it and why, and the files that show it.
 import { download, TournamentExportFormat, type TournamentView } from "mag18-client";
 import { useEffect, useRef } from "preact/hooks";
+import { AuditDownload } from "../audit/download";
 import { Action } from "../kit/action";
 import { api } from "../kit/api";
 import { save } from "../kit/files";
 import { Paged, usePages } from "../kit/paged";
-import { receiptBook } from "../kit/receipts";
 import { logInPath, tournamentPath } from "../kit/router";
 import { session } from "../kit/session";
 import { when } from "../kit/words";
@@ -66,17 +66,7 @@ export function Files({ cup: { view, me, isReferee } }: { cup: Cup }) {
       </div>
       <h3>For an audit</h3>
       {me || isReferee ? (
-        <>
-          <div class="row">
-            <Action run={saving("audit.json", TournamentExportFormat.AUDIT)}>Audit file</Action>
-            <Action run={async () => save(`${tournamentId}.receipts.jsonl`, await receiptBook(tournamentId))}>
-              My receipts
-            </Action>
-          </div>
-          <p class="hint">
-            The audit file holds the signed logs of the tournament and its games. <a href="/audit">Check it here</a>.
-          </p>
-        </>
+        <AuditDownload kind="tournament" id={tournamentId} />
       ) : (
         <p class="hint">Entrants and referees can download the audit file.</p>
       )}
