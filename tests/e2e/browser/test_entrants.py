@@ -27,9 +27,11 @@ async def test_a_link_with_a_code_enters_a_newcomer_in_a_private_tournament_once
     async with newcomer.slow("ClaimEntry") as calls:
         for _ in range(3):
             await newcomer.page.get_by_label("Entry code").press("Enter")
+        await eventually(lambda: calls)
+        assert len(calls) == 1
     await newcomer.sees("You are entered as Entrant No1.")
     await expect(newcomer.page).to_have_url(f"{newcomer.url}/tournaments/{cup.id}")
-    assert (len(calls), len((await cup.view()).entrants)) == (1, 2)
+    assert len((await cup.view()).entrants) == 2
     await newcomer.sees("By place: 6 / 0 at a table of 2. A bye is worth 3 points")
 
     await cup.host.advance(cup.id)
@@ -49,6 +51,7 @@ async def test_a_link_with_a_code_enters_a_newcomer_in_a_private_tournament_once
 async def test_an_open_tournament_takes_a_typed_code_as_a_claim_and_asks_whoever_types_none(visit, new_player):
     cup = await open_cup(new_player, 2, unclaimed=[1, 2], open_registration=True)
     holder = await visit(cup.players[1], f"tournaments/{cup.id}")
+    holder.expect_failed_calls()  # A first signed command is refused, and sent again over the draw's commitment.
     await holder.click("Enter")
     await holder.sees("You would otherwise be entered twice.")
     await holder.click("Cancel")
@@ -57,6 +60,7 @@ async def test_an_open_tournament_takes_a_typed_code_as_a_claim_and_asks_whoever
     await holder.sees("You are entered as Entrant No1.")
 
     walk_in = await visit(await new_player(), f"tournaments/{cup.id}")
+    walk_in.expect_failed_calls()
     await walk_in.page.get_by_label("Your name").fill("Zsófi")
     await cup.claim(2)
     await expect(walk_in.page.get_by_label("Entry code")).to_have_count(0)

@@ -171,7 +171,7 @@ async def test_rounds_on_cardboard_are_seated_rearranged_scored_and_corrected_to
     await expect(host.page.locator("body")).not_to_contain_text("Champion")
     await do(host, "Change the final…", "Take back")
     await do(host, "Settings and ending…", "Finish early")
-    await host.sees(f"Champion: {name(b)}")
+    await host.sees(f"Champion: {name(a)}")  # Of the two tables' winners, this one's opponents have points.
     await show(host, "Files")
     async with host.page.expect_download() as saving:
         await host.click("Standings as CSV")
