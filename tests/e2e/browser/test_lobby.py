@@ -144,6 +144,8 @@ async def test_a_link_seats_a_newcomer_at_a_private_table(visit, new_player):
     await guest.sees("Everyone is here")
     assert guest.page.url == f"{guest.url}/games/{game_id}"
     assert await zones_sent(ada, game_id) == set()
+    # A guest cannot read the log before joining, so learns what to sign over from one refusal, COMMITMENT_NOT_SEEN.
+    assert re.fullmatch(r"Failed to load resource: .* 409 .*/JoinGame", guest.complaints.pop())
 
 
 async def test_all_that_waits_comes_first_with_check_in_and_the_lists_are_paged(visit, new_player, admin):

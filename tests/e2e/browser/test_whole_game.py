@@ -10,10 +10,7 @@ from pathlib import Path
 import pytest
 import trustme
 from selenium import webdriver
-from selenium.common import StaleElementReferenceException
-from selenium.webdriver import Keys
-from selenium.webdriver.common.by import By
-from selenium.webdriver.support.wait import WebDriverWait
+from selenium.webdriver import ActionChains, Keys
 
 from deploy.cluster import Proxy
 from mag18_api.v1.game_service_pb2 import CommandResult
@@ -30,6 +27,16 @@ pytestmark = pytest.mark.timeout(900)
 PASSWORD = "a long password"
 NO_SETTLING = """const wait = setTimeout; window.setTimeout = (work, ms) => wait(work, ms === 500 ? 0 : ms)"""
 """The half second for which the page ignores clicks after each move would add up to most of a minute."""
+
+AWAIT_ELEMENT = """const [path, done] = arguments, observer = new MutationObserver(look);
+function look() {
+  const found = document.evaluate(path, document, null, XPathResult.FIRST_ORDERED_NODE_TYPE).singleNodeValue;
+  if (!found) return;
+  observer.disconnect();
+  done([found, found.localName]);
+}
+observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+look();"""
 
 
 class InChromium:
@@ -59,15 +66,18 @@ class InFirefox:
     async def run(self, script):
         await asyncio.to_thread(self._driver.execute_script, script)
 
-    async def find(self, path, act=lambda element: None):
-        wait = WebDriverWait(self._driver, PATIENCE_MS / 1000, 0.03, [StaleElementReferenceException])
-        await asyncio.to_thread(wait.until, lambda driver: act(driver.find_element(By.XPATH, path)) or True, path)
+    async def find(self, path):
+        return await asyncio.to_thread(self._driver.execute_async_script, AWAIT_ELEMENT, path)
 
     async def click(self, path):
-        await self.find(path, lambda element: element.click())
+        element, tag = await self.find(path)
+        # Firefox's driver takes a group in an SVG for hidden, so the pointer goes there.
+        click = ActionChains(self._driver, duration=0).click(element).perform if tag == "g" else element.click
+        await asyncio.to_thread(click)
 
     async def type(self, path, text):
-        await self.find(path, lambda element: element.send_keys(text))
+        element, _ = await self.find(path)
+        await asyncio.to_thread(element.send_keys, text)
 
     async def slide(self, path, position):
         await self.type(path, Keys.HOME + Keys.RIGHT * position)
@@ -117,6 +127,8 @@ async def firefox():
         options.add_argument(argument)
     options.set_preference("network.dns.disabled", True)
     options.set_preference("network.proxy.type", 0)
+    options.set_preference("ui.prefersReducedMotion", 1)
+    options.timeouts = {"script": PATIENCE_MS}
     driver = await asyncio.to_thread(webdriver.Firefox, options, webdriver.FirefoxService(program("geckodriver")))
     try:
         yield driver
@@ -144,7 +156,7 @@ async def test_through_the_proxy_with_tls(visit, backend, new_player, tmp_path):
     proxy.route_to(backend)
     await proxy.start()
     try:
-        visitor = await visit(backend=proxy, ignore_https_errors=True)
+        visitor = await visit(backend=proxy, ignore_https_errors=True, reduced_motion="reduce")
         assert await visitor.page.evaluate("performance.getEntriesByType('navigation')[0].nextHopProtocol") == "h2"
         await play_whole_game(InChromium(visitor.page), new_player, seat=2)
         await visitor.check_accessibility()
