@@ -13,6 +13,7 @@ from mag18_runtime.refusals import ServerStopping, TokenMissing, TooManyStreams
 from mag18_runtime.registration import Registration
 from mag18_runtime.telemetry import OPEN_STREAMS
 from mag18_store.errors import StoreFailure
+from mag18_store.fairness import batches
 
 RECHECK_SECONDS = 2.0
 RECHECKED_AT_ONCE = 100
@@ -62,8 +63,7 @@ class OpenStreams:
         while True:
             await asyncio.sleep(RECHECK_SECONDS)
             owners = list(self._by_owner)
-            for start in range(0, len(owners), RECHECKED_AT_ONCE):
-                some = owners[start : start + RECHECKED_AT_ONCE]
+            for some in batches(owners, RECHECKED_AT_ONCE):
                 await asyncio.gather(*(self._check(accounts, registration, owner) for owner in some))
 
     def end_all(self) -> None:

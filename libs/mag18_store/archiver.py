@@ -12,6 +12,7 @@ import structlog
 from mag18_store.archive import Archived
 from mag18_store.chain import hash_of, unseal
 from mag18_store.errors import ArchiveFailure, StoreFailure
+from mag18_store.fairness import batches
 from mag18_store.head import Head
 from mag18_store.logs import Logs
 from mag18_store.metrics import ARCHIVE_FAULTS, ARCHIVED_LOGS
@@ -64,8 +65,8 @@ class Archiver:
             return
         # Objects must not be split between two places, as after a change of address.
         await (self._archive.check_marker() if await self._logs.count_archived() else self._archive.mark())
-        for at in range(0, len(due), AT_ONCE):
-            moves = (self._sparing_others(self._move, *each) for each in due[at : at + AT_ONCE])
+        for batch in batches(due, AT_ONCE):
+            moves = (self._sparing_others(self._move, *each) for each in batch)
             for outcome in await asyncio.gather(*moves, return_exceptions=True):
                 if isinstance(outcome, BaseException):
                     raise outcome

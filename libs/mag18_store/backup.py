@@ -8,6 +8,7 @@ from mag18.refusal import Refused
 from mag18_store.backup_file import Contents, Object, Write, write_backup
 from mag18_store.client import Script
 from mag18_store.errors import ArchivedLogDamaged
+from mag18_store.fairness import batches
 from mag18_store.head import Head
 from mag18_store.keys import TRANSIENT
 from mag18_store.logs import Logs, kinds_in
@@ -98,8 +99,8 @@ class _Copy:
         async for _, page in logs.archived_since(partition):
             log_ids = [log_id for log_id in page if log_id not in copied]
             copied |= dict.fromkeys(log_ids)
-            for at in range(0, len(log_ids), OBJECTS_AT_ONCE):
-                some = (self._archived(logs, log_id, keys) for log_id in log_ids[at : at + OBJECTS_AT_ONCE])
+            for batch in batches(log_ids, OBJECTS_AT_ONCE):
+                some = (self._archived(logs, log_id, keys) for log_id in batch)
                 for items in await asyncio.gather(*some):
                     for item in items:
                         yield item

@@ -9,6 +9,7 @@ from mag18.refusal import Refused
 from mag18_store.chain import Record
 from mag18_store.client import Script
 from mag18_store.errors import HistoryChanged, ListsNotReady, StoreFailure
+from mag18_store.fairness import batches
 from mag18_store.feeds import KEPT_ANNOUNCEMENTS
 from mag18_store.follower import Follower
 from mag18_store.head import Head
@@ -164,8 +165,7 @@ class Projector(Follower[State, Record]):
         began = await redis.run(_BEGIN, [rebuilding, *following])
         async for page in self._logs.all_heads(partition):
             heads = list(page.items())
-            for at in range(0, len(heads), REBUILT_AT_ONCE):
-                some = heads[at : at + REBUILT_AT_ONCE]
+            for some in batches(heads, REBUILT_AT_ONCE):
                 await asyncio.gather(*(self._rebuild_row(*each, partition, after_each_log) for each in some))
                 await redis.expire(rebuilding, REBUILD_LEASE_S)
         keys = [rebuilding, model.key(partition, "whole"), *model.generation(partition), *following]

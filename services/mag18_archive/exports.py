@@ -14,7 +14,7 @@ from mag18_runtime.workers import Workers
 from mag18_shared.exporting import Exporter, chunks
 from mag18_shared.game_search import GameSearch
 from mag18_shared.games import GameReader
-from mag18_store.fairness import in_turns
+from mag18_store.fairness import batches, in_turns
 from mag18_store.keys import checked_id
 from mag18_store.logs import Logs
 from mag18_table.ledger import series
@@ -80,8 +80,8 @@ class Exports:
                 async for heads in Logs(self._store, kind).all_heads(partition):
                     log_ids.update(heads)
             ordered = sorted(log_ids)
-            for at in range(0, len(ordered), IDS_PER_ANSWER):
-                yield pb.ScanLogsResponse(kind=kind, log_ids=ordered[at : at + IDS_PER_ANSWER])
+            for batch in batches(ordered, IDS_PER_ANSWER):
+                yield pb.ScanLogsResponse(kind=kind, log_ids=batch)
 
     @needs(Scope.ADMIN)
     async def ExportLog(self, request: pb.ExportLogRequest, caller: Caller) -> AsyncIterator[pb.ExportLogResponse]:

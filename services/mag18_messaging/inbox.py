@@ -12,7 +12,7 @@ from mag18_runtime.paging import page_size, page_token, position_in
 from mag18_shared.game_lists import ASKED, INVITED, GameLists
 from mag18_shared.naming import Naming
 from mag18_shared.tournament_lists import NOTICES, TournamentLists
-from mag18_store.fairness import in_turns
+from mag18_store.fairness import batches, in_turns
 from mag18_store.read_model import id_at
 
 MOST_WATCHED = 10_000
@@ -85,8 +85,8 @@ class Inbox:
     async def _items(self, positions: list[str], account_id: str) -> dict[str, pb.InboxItem]:
         """By position, less any game that has just stopped waiting."""
         items: dict[str, pb.InboxItem] = {}
-        for at in range(0, len(positions), READ_AT_A_TIME):
-            games = await self._lists.summaries(positions[at : at + READ_AT_A_TIME])
+        for batch in batches(positions, READ_AT_A_TIME):
+            games = await self._lists.summaries(batch)
             items |= {each: item async for each, game in in_turns(games.items()) if (item := _item(game, account_id))}
         invitations = [item for item in items.values() if item.HasField("game")]
         for item in invitations[MOST_WITH_TERMS:]:

@@ -1408,11 +1408,11 @@ class ListDevicesResponse(_message.Message):
     REPLACEMENT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def devices(self) -> _containers.RepeatedCompositeFieldContainer[Global___Device]:
-        """The oldest first. `ReplaceKey` forgets all but the new key's."""
+        """The latest 16, the oldest first. `ReplaceKey` forgets all but the new key's."""
 
     @_builtins.property
     def endorsements(self) -> _containers.RepeatedCompositeFieldContainer[_signatures_pb2.KeyEndorsement]:
-        """Those made since the latest replacement, the oldest first."""
+        """The latest 32 that were made since the latest replacement, the oldest first."""
 
     @_builtins.property
     def replacement(self) -> _signatures_pb2.KeyReplacement:
