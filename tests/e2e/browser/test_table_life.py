@@ -37,7 +37,7 @@ async def test_a_table_has_every_setting_and_its_host_removes_a_player_and_start
     for section in ("Variants", "Referees and setup"):
         await form.get_by_text(section, exact=True).click()
     await form.get_by_label("All-or-nothing dividends").check()
-    await fill(form, title="<i>Friday</i>", minPlayers="2 or more", seating="As they sit down", seed=7, undo="Never")
+    await fill(form, title="<i>Friday</i>", minPlayers="2 or more", seating="As they join", seed=7, undo="Never")
     await fill(form, clock="Slow: a limit for each move", limit=1.5, holidayDays=3, quietFromHour=22, quietHours=9)
     await fill(form, onExpiry="The seat is forfeited", publicChat=True, rated=True, referees=f" {rita.handle} \n\n")
     await host.check_accessibility()

@@ -28,6 +28,11 @@ PASSWORD = "a long password"
 NO_SETTLING = """const wait = setTimeout; window.setTimeout = (work, ms) => wait(work, ms === 500 ? 0 : ms)"""
 """The half second for which the page ignores clicks after each move would add up to most of a minute."""
 
+NO_PAINTING = """const sheet = new CSSStyleSheet();
+sheet.insertRule(".board, .log { display: none }");
+document.adoptedStyleSheets = [sheet]"""
+"""With no graphics card, painting these after each move is dear, and the proxy has no part in it."""
+
 AWAIT_ELEMENT = """const [path, done] = arguments, observer = new MutationObserver(look);
 function look() {
   const found = document.evaluate(path, document, null, XPathResult.FIRST_ORDERED_NODE_TYPE).singleNodeValue;
@@ -158,7 +163,9 @@ async def test_through_the_proxy_with_tls(visit, backend, new_player, tmp_path):
     try:
         visitor = await visit(backend=proxy, ignore_https_errors=True, reduced_motion="reduce")
         assert await visitor.page.evaluate("performance.getEntriesByType('navigation')[0].nextHopProtocol") == "h2"
-        await play_whole_game(InChromium(visitor.page), new_player, seat=2)
+        browser = InChromium(visitor.page)
+        await browser.run(NO_PAINTING)
+        await play_whole_game(browser, new_player, seat=2)
         await visitor.check_accessibility()
         await visitor.page.close()
     finally:

@@ -60,14 +60,14 @@ export function NewTable() {
         {opponents === "friends" && (
           <>
             <Field label="It can start with">
-              <Select name="minPlayers" choices={[[0, "Every seat taken"], ...fewer]} />
+              <Select name="minPlayers" choices={[[0, "A full table"], ...fewer]} />
             </Field>
             <Field label="Seating">
               <Select
                 name="seating"
                 choices={[
-                  ["drawn", "Drawn at the start"],
-                  ["fixed", "As they sit down"],
+                  ["drawn", "Drawn by lot"],
+                  ["fixed", "As they join"],
                 ]}
               />
             </Field>

@@ -55,7 +55,7 @@ export function Stock({ turn }: { turn: Turn }) {
         certificates.
       </p>
       <div class="trading">
-        <Table headings={["Major", "Price", "Cash", "Pool", "You %", "Buy for", "Sell"]} rows={rows} />
+        <Table headings={["Major", "Price", "Cash", "Pool shares", "You %", "Buy for", "Sell"]} rows={rows} />
       </div>
       <div class="bar">
         <PassButton turn={turn} />

@@ -28,6 +28,7 @@ export function BuyTrains({ turn }: { turn: Turn }) {
   return (
     <>
       <Group title="A new train">{fresh}</Group>
+      {!fresh.length && <p class="hint">The minor can buy no new train now.</p>}
       {used.length > 0 && <SecondHand turn={turn} moves={used} />}
       <div class="bar">
         <PassButton turn={turn} />
