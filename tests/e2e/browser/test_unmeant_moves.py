@@ -158,7 +158,9 @@ async def test_calling_off_and_a_holiday_ask_first_and_the_clocks_terms_are_show
 async def test_a_station_can_be_chosen_while_laying_track_and_costs_nothing_until_it_is_placed(visit, new_player):
     def may_skip_to_a_station(state):
         return (
-            state.step is Step.TRACK and Game(state).play(Pass()).state.step is Step.STATION and state.cash[state.company] > 40
+            state.step is Step.TRACK
+            and Game(state).play(Pass()).state.step is Step.STATION
+            and state.cash[state.company] > 40
         )
 
     ada, view, player = await alone_at(visit, new_player, first_position(may_skip_to_a_station))

@@ -7,7 +7,7 @@ export function parseSvg(text: string): SVGSVGElement {
 }
 
 /** A document's content, at its own coordinates and with its own fonts. */
-export function Inlaid({ svg }: { svg: string }) {
+export function Inlaid({ svg, role }: { svg: string; role?: "img" }) {
   const group = useRef<SVGGElement>(null);
   useLayoutEffect(() => {
     const root = parseSvg(svg);
@@ -16,7 +16,7 @@ export function Inlaid({ svg }: { svg: string }) {
     }
     group.current?.replaceChildren(...root.children);
   }, [svg]);
-  return <g ref={group} />;
+  return <g ref={group} role={role} />;
 }
 
 export class Drawing {

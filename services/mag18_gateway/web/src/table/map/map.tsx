@@ -62,7 +62,7 @@ export function GameMap({ game }: { game: Game }) {
             <g class="preview">
               {preview.current && (
                 <g transform={drawing.place(preview.current.hex)}>
-                  <Inlaid svg={preview.current.svg} />
+                  <Inlaid svg={preview.current.svg} role="img" />
                 </g>
               )}
             </g>
