@@ -40,6 +40,8 @@ def judge_rows(table: Table, layout: Layout, options: RosterOptions) -> Iterator
                 heading = row if verdict is Verdict.HEADS_ABSENT else None
             elif heading and verdict is Verdict.PLAYER:
                 verdict, remark = Verdict.NO_PLAYER, f"It stands under the heading on line {heading.line}."
+            elif verdict is Verdict.PLAYER and (row.hidden or row.struck & judge.name_columns):
+                verdict, remark = Verdict.IN_DOUBT, "is in a hidden row" if row.hidden else "is struck through"
         yield Judged(row, verdict, remark)
 
 

@@ -18,6 +18,9 @@ class Row:
     """Whether an empty row or a ruled line stands above it."""
     broken: bool = False
     """Whether its quotes do not pair up."""
+    hidden: bool = False
+    struck: frozenset[int] = frozenset()
+    """The columns in which its text is struck through."""
 
     def __getitem__(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -48,6 +51,10 @@ def letter_of(column: int) -> str:
     ('A', 'AA')
     """
     return (letter_of(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+def column_of(letters: str) -> int:
+    return 26 * (column_of(letters[:-1]) + 1) + ord(letters[-1]) - ord("A") if letters else -1
 
 
 def unreadable(cause: str) -> Refused:

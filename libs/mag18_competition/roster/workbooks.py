@@ -2,16 +2,26 @@
 
 import io
 import re
+import struct
 import zlib
+from dataclasses import replace
+from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from xlrd.biffh import XLRDError
+from xlrd.compdoc import CompDocError
 
+from mag18_competition.roster import marks
 from mag18_competition.roster.limits import MAX_CELLS, MAX_LINES, MAX_SHEETS, MAX_UNPACKED_BYTES
-from mag18_competition.roster.sheet import Row, filled_rows, unreadable
+from mag18_competition.roster.sheet import Row, column_of, filled_rows, unreadable
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 TOO_WIDE = f"its sheets span more than {MAX_LINES} rows or {MAX_CELLS} cells. Copy the roster to a new workbook"
+_DAMAGE = (
+    *(CalamineError, XLRDError, CompDocError, BadZipFile, ParseError, zlib.error, struct.error),
+    *(EOFError, LookupError, OSError, OverflowError, RuntimeError, ValueError),
+)
 _FILLED_CELL = re.compile(rb'<(?:\w{1,9}:)?c [^<>]{0,99}?\br="([A-Z]{1,3})(\d{1,9})"[^<>/]{0,99}>')
 
 
@@ -37,9 +47,10 @@ def read_sheets(data: bytes) -> dict[str, list[Row]]:
             if last_row >= MAX_LINES or cells > MAX_CELLS:
                 raise unreadable(TOO_WIDE)
             sheets[name] = _rows(sheet)
-    except (CalamineError, BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError):
+        marked = marks.of_zipped(data) if data.startswith(ZIP) else marks.of_old_excel(data)
+    except _DAMAGE:
         raise unreadable("it is damaged, has a password, or is no workbook. Save it as .xlsx or CSV UTF-8") from None
-    return sheets
+    return {name: _with_marks(rows, marked.get(name, marks.Marks())) for name, rows in sheets.items()}
 
 
 def _check_unpacked(data: bytes) -> None:
@@ -51,17 +62,18 @@ def _check_unpacked(data: bytes) -> None:
             with archive.open(member) as file:
                 cells = _FILLED_CELL.findall(file.read(member.file_size))
             height = max((int(row) for _, row in cells), default=0)
-            if height * max(map(_column_number, {letters for letters, _ in cells}), default=0) > MAX_CELLS:
+            width = max((column_of(each.decode()) + 1 for each in {letters for letters, _ in cells}), default=0)
+            if height * width > MAX_CELLS:
                 raise unreadable(TOO_WIDE)
-
-
-def _column_number(letters: bytes) -> int:
-    return 26 * _column_number(letters[:-1]) + letters[-1] - ord("A") + 1 if letters else 0
 
 
 def _rows(sheet: CalamineSheet) -> list[Row]:
     rows = enumerate(sheet.to_python(skip_empty_area=False), 1)
     return filled_rows((line, [_text(cell) for cell in cells], False) for line, cells in rows)
+
+
+def _with_marks(rows: list[Row], found: marks.Marks) -> list[Row]:
+    return [replace(row, hidden=row.line in found.hidden, struck=frozenset(found.struck[row.line])) for row in rows]
 
 
 def _text(cell: object) -> str:

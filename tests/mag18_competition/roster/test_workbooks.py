@@ -1,9 +1,12 @@
 import io
 from datetime import date
+from functools import partial
 from random import Random
+from zipfile import ZipFile
 
 import pytest
 import xlsxwriter
+import xlwt
 
 from mag18.refusal import Refused
 from mag18_competition.roster.limits import MAX_UNPACKED_BYTES
@@ -57,6 +60,51 @@ def test_the_organiser_chooses_among_several_sheets_of_players():
 
 def test_an_open_document_is_read():
     assert names(open_document(["Name", "Ann Aspen"])) == ["Ann Aspen"]
+
+
+MARKED = ["Name", "Ann Aspen", "Bo Birch", "Cy Cedar", "Di Dogwood"]
+
+
+def marked_xlsx(in_part=False):
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        book.add_worksheet("Empty")
+        sheet, struck = book.add_worksheet("Players"), book.add_format({"font_strikeout": True})
+        sheet.write_column("B1", MARKED)
+        sheet.write_rich_string("B3", "Bo ", struck, "Birch") if in_part else sheet.write("B3", "Bo Birch", struck)
+        sheet.write("C1", "Club")
+        sheet.write("C2", "Her old one", struck)
+        sheet.set_row(3, options={"hidden": True})
+    return file.getvalue()
+
+
+def marked_xls():
+    sheet = (book := xlwt.Workbook()).add_sheet("Players")
+    for row, name in enumerate(MARKED):
+        sheet.write(row, 1, name, xlwt.easyxf("font: struck_out on" if row == 2 else ""))
+    sheet.row(3).hidden = True
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def marked_ods():
+    style = '<s:style s:name="x"><s:text-properties s:text-line-through-style="solid"/></s:style>'
+    with ZipFile(io.BytesIO(open_document(MARKED))) as archive:
+        files = {name: archive.read(name).decode() for name in archive.namelist()}
+    rows = files["content.xml"].split("<table:table-row")
+    styles = f'<office:automatic-styles xmlns:s="style">{style}</office:automatic-styles>'
+    rows[0] = rows[0].replace("<office:body>", f"{styles}<office:body>")
+    rows[3] = rows[3].replace("<table:table-cell", '<table:table-cell table:style-name="x"')
+    rows[4] = ' table:visibility="filter"' + rows[4]
+    return zipped(files | {"content.xml": "<table:table-row".join(rows)})
+
+
+@pytest.mark.parametrize("saved", [marked_xlsx, partial(marked_xlsx, in_part=True), marked_xls, marked_ods])
+def test_the_organiser_settles_a_name_that_is_struck_through_or_hidden(saved):
+    assert [(each.line, each.remark.partition(".")[0]) for each in read(saved()).report.faults] == [
+        (3, "'Bo Birch' is struck through"),
+        (4, "'Cy Cedar' is in a hidden row"),
+    ]
+    assert names(saved(), skip_lines=(3,), keep_lines=(4,)) == ["Ann Aspen", "Cy Cedar", "Di Dogwood"]
 
 
 def test_a_small_file_may_not_unpack_to_a_large_one():
