@@ -15,6 +15,8 @@ from mag18_audit.verdict import Verdict
 from mag18_store.chain import Entry
 from mag18_table.logic import FIRST_LOGIC
 
+STATEMENT_REMOVED = "the file claims to be from 1.0.0, which cannot have written this, so its statement was removed"
+
 
 class Findings(Protocol):
     """What a sound log says."""
@@ -67,8 +69,7 @@ class Case:
 
     def check_logic(self, version: int, logic_version: int) -> None:
         if not self.is_whole and logic_version != FIRST_LOGIC:
-            fault = "the file claims to be from 1.0.0, which cannot have written this, so its statement was removed"
-            raise self.fails(version, fault)
+            raise self.fails(version, STATEMENT_REMOVED)
 
     def fails(self, version: int, fault: str) -> Refused:
         return Refused(AuditFailed(self.log.kind, self.log.log_id, version, fault.removesuffix(".")))

@@ -8,7 +8,7 @@ from typing import Any
 
 from mag18.refusal import Refused
 from mag18_api.v1.audit_pb2 import AuditedLog, AuditFile, KeptReceipt
-from mag18_audit.case import Case, Findings, Judge
+from mag18_audit.case import STATEMENT_REMOVED, Case, Findings, Judge
 from mag18_audit.chains import Chains
 from mag18_audit.game import concerned, judge_game
 from mag18_audit.own_entries import never_sent
@@ -159,7 +159,9 @@ def _left_out_failure(receipts: Sequence[KeptReceipt], chains: Chains) -> AuditF
 
 
 def _falsehood(failure: AuditFailed, file: AuditFile, chains: Chains) -> Falsehood:
-    """An entry that the host did not sign is about nobody."""
+    """A fault of the whole file, or an entry that the host did not sign, is about nobody."""
+    if failure.fault == STATEMENT_REMOVED:
+        return Falsehood(failure)
     log = next(log for log in file.logs if log.log_id == failure.log_id)
     entries, faults = chains.check(log)
     if not 0 < failure.version <= len(entries) or any(fault.version <= failure.version for fault in faults):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from mag18_audit import read_audit_file, read_keys, verify
+from mag18_audit import examine, read_audit_file, read_keys, verify
 from mag18_audit.file import FileInParts, write_audit_file
 from mag18_audit.statement import FIRST_FORMAT, sign_file
 from mag18_store.signing import PrivateKey
@@ -72,6 +72,7 @@ def test_a_new_file_cannot_shed_its_statement(scribe):
     file = scribe.audit_file()
     with fails_at(1, "claims to be from 1.0.0"):
         verify(as_of_the_release(file), TRUSTED)
+    assert [each.account_id for each in examine(as_of_the_release(file), TRUSTED).false] == [""]
     file.format, file.handles["a1"] = FIRST_FORMAT, "Eve"
     with fails_at(10, NOT_AS_SIGNED):
         verify(file, TRUSTED)
