@@ -15,7 +15,7 @@ x-checks: &checks
 
 x-service: &service
   <<: *confined
-  image: mag18:1.0.0
+  image: mag18:2.0.0
   pull_policy: never
   init: true
   env_file: [deploy/settings.env, {path: deploy/archive.env, required: false}]

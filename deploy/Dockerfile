@@ -1,4 +1,4 @@
-# Every service, in one image: docker build --file deploy/Dockerfile --tag mag18:1.0.0 .
+# Every service, in one image: docker build --file deploy/Dockerfile --tag mag18:2.0.0 .
 
 FROM python:3.11-slim AS build
 WORKDIR /source

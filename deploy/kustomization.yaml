@@ -3,7 +3,7 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: mag18
 images:
-  - {name: mag18, newName: mag18, newTag: 1.0.0}
+  - {name: mag18, newName: mag18, newTag: 2.0.0}
 resources:
   - kubernetes/accounts
   - kubernetes/game
