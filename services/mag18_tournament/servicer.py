@@ -151,15 +151,15 @@ class TournamentServicer:
 
     @public
     async def GetTournament(self, request: pb.GetTournamentRequest, caller: Caller) -> pb.GetTournamentResponse:
-        view = await self._views.message(await self._logs.read(request.tournament_id, caller), caller)
-        return pb.GetTournamentResponse(view=view, server_time=_now())
+        view, receipt = await self._views.message(await self._logs.read(request.tournament_id, caller), caller)
+        return pb.GetTournamentResponse(view=view, server_time=_now(), receipt=receipt)
 
     @public
     async def WatchTournament(
         self, request: pb.WatchTournamentRequest, caller: Caller
     ) -> AsyncIterator[pb.WatchTournamentResponse]:
-        async for view in self._views.watch(request.tournament_id, request.after_version, caller):
-            yield pb.WatchTournamentResponse(view=view, server_time=_now())
+        async for view, receipt in self._views.watch(request.tournament_id, request.after_version, caller):
+            yield pb.WatchTournamentResponse(view=view, server_time=_now(), receipt=receipt)
 
     @public
     async def ListTournaments(self, request: pb.ListTournamentsRequest, caller: Caller) -> pb.ListTournamentsResponse:

@@ -1504,6 +1504,7 @@ class GetTournamentResponse(_message.Message):
 
     VIEW_FIELD_NUMBER: _builtins.int
     SERVER_TIME_FIELD_NUMBER: _builtins.int
+    RECEIPT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def view(self) -> _tournament_view_pb2.TournamentView:
         """The tournament."""
@@ -1512,15 +1513,20 @@ class GetTournamentResponse(_message.Message):
     def server_time(self) -> _timestamp_pb2.Timestamp:
         """The server's clock, against which deadlines are counted."""
 
+    @_builtins.property
+    def receipt(self) -> _log_pb2.Receipt:
+        """The host's signature on the log up to the view's version. Keep it for an audit."""
+
     def __init__(
         self,
         *,
         view: _tournament_view_pb2.TournamentView | None = ...,
         server_time: _timestamp_pb2.Timestamp | None = ...,
+        receipt: _log_pb2.Receipt | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["server_time", b"server_time", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["receipt", b"receipt", "server_time", b"server_time", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["server_time", b"server_time", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["receipt", b"receipt", "server_time", b"server_time", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1560,6 +1566,7 @@ class WatchTournamentResponse(_message.Message):
 
     VIEW_FIELD_NUMBER: _builtins.int
     SERVER_TIME_FIELD_NUMBER: _builtins.int
+    RECEIPT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def view(self) -> _tournament_view_pb2.TournamentView:
         """The tournament. Resume with its version as `after_version`."""
@@ -1568,15 +1575,20 @@ class WatchTournamentResponse(_message.Message):
     def server_time(self) -> _timestamp_pb2.Timestamp:
         """The server's clock, against which deadlines are counted."""
 
+    @_builtins.property
+    def receipt(self) -> _log_pb2.Receipt:
+        """The host's signature on the log up to the view's version. Keep it for an audit."""
+
     def __init__(
         self,
         *,
         view: _tournament_view_pb2.TournamentView | None = ...,
         server_time: _timestamp_pb2.Timestamp | None = ...,
+        receipt: _log_pb2.Receipt | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["server_time", b"server_time", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["receipt", b"receipt", "server_time", b"server_time", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["server_time", b"server_time", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["receipt", b"receipt", "server_time", b"server_time", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

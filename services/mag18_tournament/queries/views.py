@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping, Sequence
+from typing import NamedTuple
 
 from cachetools import TTLCache
 
@@ -9,6 +10,7 @@ from mag18_api.convert import to_proto
 from mag18_api.v1 import tournament_record_pb2
 from mag18_api.v1 import tournament_service_pb2 as pb
 from mag18_api.v1 import tournament_view_pb2 as view_pb
+from mag18_api.v1.log_pb2 import Receipt
 from mag18_competition.events import Event
 from mag18_competition.narration import accounts_in, entrants_in, narrate
 from mag18_competition.reasons import without_reasons
@@ -30,6 +32,11 @@ WATCH_PAUSE_SECONDS = 0.25
 HISTORY_PAGE_BYTES = 2**20
 
 
+class Shown(NamedTuple):
+    view: view_pb.TournamentView
+    receipt: Receipt | None
+
+
 class Views:
     def __init__(
         self,
@@ -40,19 +47,17 @@ class Views:
         long_work: LongWork,
     ) -> None:
         self._logs, self._entrants, self._lists, self._directory = logs, entrants, lists, directory
-        self._views: TTLCache[tuple[bytes, bool], asyncio.Task[view_pb.TournamentView]] = TTLCache(
-            CACHED_VIEWS, CACHE_SECONDS
-        )
+        self._views: TTLCache[tuple[bytes, bool], asyncio.Task[Shown]] = TTLCache(CACHED_VIEWS, CACHE_SECONDS)
         self._long_work, self.feed = long_work, LogFeed(logs.logs)
 
-    async def message(self, head: Snapshot[Stored], caller: Caller) -> view_pb.TournamentView:
+    async def message(self, head: Snapshot[Stored], caller: Caller) -> Shown:
         """Made once for all who ask at about the same time. It is not kept long, since a name may be erased."""
         with_roster = may_see_roster(head.state.tournament, caller)
         if (making := self._views.get((head.hash, with_roster))) is None:
             making = self._views[head.hash, with_roster] = asyncio.create_task(self._message(head, with_roster))
         return await asyncio.shield(making)
 
-    async def watch(self, tournament_id: str, version: int, caller: Caller) -> AsyncIterator[view_pb.TournamentView]:
+    async def watch(self, tournament_id: str, version: int, caller: Caller) -> AsyncIterator[Shown]:
         async for _ in self.feed.changes(tournament_id):
             head = await self._logs.read(tournament_id, caller)
             if head.version != version:
@@ -116,7 +121,7 @@ class Views:
         handles = await self._directory.handles(accounts.values())
         return {number: handles[each] for number, each in accounts.items() if handles[each] != ERASED_HANDLE}
 
-    async def _message(self, head: Snapshot[Stored], with_roster: bool) -> view_pb.TournamentView:
+    async def _message(self, head: Snapshot[Stored], with_roster: bool) -> Shown:
         tournament_id, state = head.state.tournament_id, head.state.tournament
         names = await self.names(head.state, with_roster)
         shown = await self._long_work.show(state, as_message, tournament_id, head.version, names)
@@ -127,4 +132,6 @@ class Views:
             message.ClearField("announcements")
             for entrant in message.entrants:
                 entrant.ClearField("rating")
-        return message
+        latest = await self._logs.entries(tournament_id, head.version - 1, head.version)
+        # A failover may have taken that entry back meanwhile.
+        return Shown(message, next((entry.receipt for entry in latest if entry.hash == head.hash), None))
