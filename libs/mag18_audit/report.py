@@ -111,7 +111,10 @@ class Report:
         others = f" Those about other games or tournaments: {self.other_receipts}." if self.other_receipts else ""
         yield f"Receipts that agree with it: {self.receipts}.{others}"
         if self.enclosed_receipts:
-            yield f"So do {self.enclosed_receipts} inside the file. Those count only if your own browser saved it."
+            yield (
+                f"Receipts inside the file that agree with it: {self.enclosed_receipts}. "
+                "Those count only if your own browser saved it."
+            )
         for key in self.keys:
             yield f"Signed with the {'trusted ' if self.trusted else ''}key whose fingerprint is {key.fingerprint}."
         if self.server:

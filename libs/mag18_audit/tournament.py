@@ -28,6 +28,7 @@ from mag18_competition.evolve import evolve
 from mag18_competition.instructions import id_of
 from mag18_competition.narration import narrate
 from mag18_competition.roles import must_sign
+from mag18_competition.standings import Standing
 from mag18_competition.view import TournamentView, view_of
 from mag18_store.chain import Entry
 from mag18_table.commands import Actor, Role
@@ -81,7 +82,7 @@ class TournamentFindings:
         source = "its draws" if view.seed_is_secret else f"the seed {view.seed}"
         yield f"Every entry is chained, signed and legal, and its seating follows from {source}."
         yield f"Tables: {len(tables)}. Those that count with their game's own result: {self.games_counted}."
-        yield from section("Standings", [self._line(row.rank, row.entrant, row.points) for row in view.standings])
+        yield from section("Standings", [self._line(row) for row in view.standings])
         unverified = [f"round {number}, table {table.table}" for number, table in tables if table.unverified]
         yield from section("Unverified scores", unverified)
         yield from section("Games with entries after their latest result", self.moved_on)
@@ -108,10 +109,17 @@ class TournamentFindings:
             **asdict(self.verdict),
         }
 
-    def _line(self, rank: int, number: int, points: float) -> str:
-        entrant = self.view.entrants[number - 1]
+    def _line(self, row: Standing) -> str:
+        entrant = self.view.entrants[row.entrant - 1]
         holder = f"account {entrant.account_id}" if entrant.account_id else "unclaimed"
-        return f"{rank}. {entrant.name} (entrant {number}, {holder}): {round(points, 3):g} points"
+        grounds = {
+            f"{round(row.points, 3):g} points": True,
+            f"place {row.final_place} in the final": row.final_place,
+            f"place {row.semi_final_place} in a semi-final": row.semi_final_place and not row.final_place,
+            "disqualified" if row.disqualified else "withdrawn": row.disqualified or row.withdrawn,
+        }
+        told = ", ".join(ground for ground, holds in grounds.items() if holds)
+        return f"{row.rank}. {entrant.name} (entrant {row.entrant}, {holder}): {told}"
 
 
 def judge_tournament(case: Case) -> TournamentFindings:

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from mag18.events import RulesVersion
+from mag18.moves import EndGame
 from mag18.refusal import Refused
 from mag18_audit.case import Case
 from mag18_audit.findings import GameFindings
@@ -191,7 +192,8 @@ def _without_zone(act: RefereeAct) -> RefereeAct:
 
 
 def _standing(game: GameFindings) -> str:
-    moves = len(game.table.game.history) if game.table.game else 0
+    history = game.table.game.history if game.table.game else []
+    moves = sum(played.move != EndGame() for played in history)
     scores = [result.score for result in game.results]
     return f"is {game.table.status} after {counted(moves, 'move')}, with the scores {scores}"
 

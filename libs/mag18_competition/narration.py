@@ -29,13 +29,15 @@ def accounts_in(events: Sequence[e.Event]) -> set[str]:
 
 
 def narrate(events: Sequence[e.Event], names: Mapping[int, str], handles: Mapping[str, str]) -> Iterator[str]:
+    ends_a_game = any(isinstance(event, e.TableTimeCalled) for event in events)
     for _, run in groupby(events, type):
         alike = list(run)
         told = alike if len(alike) <= MOST_ALIKE else alike[:1]
         rest = f", and {len(alike) - 1} more likewise" if len(told) < len(alike) else ""
         for event in told:
             reason = getattr(event, "reason", "") or getattr(event, "text", "") or getattr(event, "message", "")
-            yield _tell(event, names, Names(handles)) + rest + (f": {reason}" if reason else ".")
+            instead = ", whatever its game shows" * (ends_a_game and isinstance(event, e.TableScoresEntered))
+            yield _tell(event, names, Names(handles)) + instead + rest + (f": {reason}" if reason else ".")
 
 
 def describe_progress(progress: TournamentProgress) -> str:
@@ -67,7 +69,8 @@ def moment(time: datetime) -> str:
 def _tell(event: e.Event, names: Mapping[int, str], accounts: Names) -> str:
     who = name_of(names, getattr(event, "entrant", 0))
     if isinstance(event, e.TableEvent):
-        return f"Round {event.round}, table {event.table}, {_tell_table(event, who, names)}"
+        subject = "The game of round" if isinstance(event, e.TableResultRecorded) else "Round"
+        return f"{subject} {event.round}, table {event.table}, {_tell_table(event, who, names)}"
     if isinstance(event, e.RoundEvent):
         return _tell_round(event, who, names)
     match event:

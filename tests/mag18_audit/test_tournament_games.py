@@ -1,5 +1,6 @@
 """A tournament's log against those of its games, when the host signs whatever suits it."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -117,6 +118,17 @@ def test_a_game_that_was_never_asked_for_fails(event):
     event.begin("cup-1-1-2", creation("cup", event.host.state.games[0], {}))
     with fails_at(1, "never asked for", "cup-1-1-2"):
         verify(event.file(), TRUSTED)
+
+
+def test_ending_a_game_is_no_move_and_the_standings_say_why_points_do_not_order_them(event):
+    event.host.do(c.EnterTableScores(1, 1, (9, 5), "On paper", end_game=True))
+    event.tell()
+    event.hear(FIRST)
+    event.host.do(c.DisqualifyEntrant(first_seat(event), "Cheated"))
+    told = "\n".join(verify(event.file(), TRUSTED).describe())
+    assert f"Its game {FIRST} is finished after 0 moves" in told
+    assert "gets the unverified scores 9, 5, whatever its game shows" in told
+    assert re.search(r"4\. .*: 6 points, disqualified\n", told)
 
 
 def test_typed_scores_are_shown_beside_the_game_that_they_replace(event):

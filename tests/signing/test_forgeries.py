@@ -91,7 +91,8 @@ async def test_a_receipt_that_the_host_puts_inside_the_file_excuses_nothing(club
     receipt = (await club.backend.admin.views.get(game.game_id, min_version=version)).receipt
     file = json.loads(await club.export(game.game_id, "game")) | {"receipts": [{"receipt": MessageToDict(receipt)}]}
     path.write_text(json.dumps(file))
-    assert "Receipts that agree with it: 0.\nSo do 1 inside the file." in await mag18("audit", "verify", path)
+    told = await mag18("audit", "verify", path)
+    assert "Receipts that agree with it: 0.\nReceipts inside the file that agree with it: 1." in told
     assert NEVER_SENT.format(version) in await mag18("audit", "verify", path, *evidence(ada)[0], status=1)
 
 
