@@ -43,7 +43,7 @@ async def test_an_admin_lets_a_player_back_in_who_then_changes_the_password_and_
     phone.expect_failed_calls()
     await fill(phone, {"Present password": PASSWORD, "New password": "my third password"})
     await phone.click("Change password")
-    await expect(phone.page.get_by_role("alert")).to_contain_text("password")
+    await expect(phone.page.get_by_role("alert")).to_contain_text("That is not your present password.")
     await fill(phone, {"Present password": "my second password"})
     await phone.click("Change password")
     await phone.sees("Your password is changed.")

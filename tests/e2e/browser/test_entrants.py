@@ -1,5 +1,6 @@
 """A tournament's page, as its entrants and spectators use it."""
 
+import json
 import re
 import secrets
 from datetime import timedelta
@@ -23,6 +24,7 @@ async def test_a_link_with_a_code_enters_a_newcomer_in_a_private_tournament_once
     await newcomer.page.get_by_label("Password", exact=True).fill("a long password")
     await newcomer.click("Sign up")
     await expect(newcomer.page.get_by_label("Entry code")).to_have_value(cup.codes[1])
+    await expect(newcomer.page.get_by_role("heading", level=1)).to_have_text("Claim your entry in a tournament")
     await newcomer.check_accessibility()
     async with newcomer.slow("ClaimEntry") as calls:
         for _ in range(3):
@@ -46,6 +48,16 @@ async def test_a_link_with_a_code_enters_a_newcomer_in_a_private_tournament_once
     await newcomer.sees("You have withdrawn as Entrant No1.")
     await newcomer.page.get_by_role("link", name="History").click()
     await newcomer.sees("Entrant No1 withdraws: Missed the train")
+    await expect(newcomer.button("Dismiss")).to_have_count(0)
+
+    await cup.host.announce(cup.id, "Tea is at four")
+    await newcomer.sees("Check-in for round 1 · 1 player, and 1 who left")
+    await expect(newcomer.page.get_by_role("region", name="Announcements")).to_contain_text("Tea is at four")
+    await newcomer.page.get_by_role("link", name="Files").click()
+    async with newcomer.page.expect_download() as saving:
+        await newcomer.click("Audit file")
+    receipts = json.loads((await (await saving.value).path()).read_text())["receipts"]
+    assert max(each["receipt"]["version"] for each in receipts) == (await cup.view()).version
 
 
 async def test_an_open_tournament_takes_a_typed_code_as_a_claim_and_asks_whoever_types_none(visit, new_player):

@@ -164,6 +164,9 @@ async def test_all_that_waits_comes_first_with_check_in_and_the_lists_are_paged(
     visitor = await visit(ada, **PHONE)
     waiting, mine = (visitor.page.get_by_role("region", name=name) for name in ("Waiting for you", "Your games"))
     await expect(visitor.button("Check in")).to_be_in_viewport()
+    check_in = waiting.get_by_role("link", name="Check in for round 1")
+    title, text = [await check_in.locator(part).bounding_box() for part in ("strong", ".hint")]
+    assert (title["x"], title["width"]) == (text["x"], text["width"])
     await expect(visitor.page).to_have_title("(10) · 18Mag")
     await expect(waiting.get_by_role("listitem").last).to_contain_text(f"{ada.handle} in all 2 seats")
     await visitor.check_accessibility()

@@ -180,6 +180,37 @@ async def test_rounds_on_cardboard_are_seated_rearranged_scored_and_corrected_to
     await expect(host.page.get_by_role("row", name=f"2. {name(b)} 9500")).to_be_visible()
 
 
+async def test_closing_check_in_names_those_whom_it_leaves_out_now(visit, new_player):
+    settings = {"table_size": 2, "rounds": 1, "final": True, "cardboard": True, "manual_rounds": True}
+    cup = await open_cup(new_player, 4, check_in_time=timedelta(hours=1), start=True, **settings)
+    guest = await visit(cup.players[1], f"tournaments/{cup.id}")
+    entry = guest.page.get_by_role("region", name="Your entry")
+    await guest.click("Check in")
+    desk = await visit(cup.organiser, f"tournaments/{cup.id}")
+    await desk.sees("1 of 4 have checked in.")
+    await desk.click("Seat round 1…")
+    send = await fill_in(desk, "Seat round 1", {"Do not start it yet": True})
+    await cup.host.check_in(cup.id, 2)
+    await desk.sees("have not checked in: Entrant No3 and Entrant No4")
+    for entrant in (3, 4):
+        await cup.host.check_in(cup.id, entrant)
+    await expect(desk.page.get_by_label("Leave out")).to_have_count(0)
+    await send.click()
+    await guest.sees("Round 1: seated, and not started")
+    await expect(entry).not_to_contain_text("ranked")
+
+    (a, b), (c, d) = seating(await cup.view())
+    await cup.host.start(cup.id)
+    await cup.host.enter_scores(cup.id, 1, 1, [100, 900], reason="From the sheet")
+    await cup.host.enter_scores(cup.id, 1, 2, [800, 700], reason="From the sheet")
+    await cup.host.advance(cup.id)
+    await cup.host.check_in(cup.id, c)
+    await expect(entry).to_contain_text(f"You are ranked {[b, c, d, a].index(1) + 1}, with")
+    await desk.sees("Check-in for the final · 4 players")
+    await desk.click("Seat the final…")
+    await desk.sees(f"in: Entrant No{b} (ranked 1), Entrant No{d} (ranked 3) and Entrant No{a} (ranked 4)")
+
+
 async def test_a_referee_settles_online_tables_and_sends_nothing_that_was_overtaken(visit, new_player):
     referee = await new_player()
     cup = await open_cup(new_player, 5, table_size=2, referees=[referee.account_id], manual_rounds=True, start=True)

@@ -1,10 +1,11 @@
 // The password, the mark of a bot, and erasure.
-import type { Account } from "mag18-client";
+import { type Account, hasCode } from "mag18-client";
 import { useState } from "preact/hooks";
 import { Action, type Fields, Form } from "../kit/action";
 import { api } from "../kit/api";
 import { ask } from "../kit/confirmation";
 import { forgetKey } from "../kit/keys";
+import { Mistake } from "../kit/notices";
 import { navigate } from "../kit/router";
 import { endSession } from "../kit/session";
 import { PasswordField } from "./password-field";
@@ -19,11 +20,18 @@ export function Settings({ account }: { account: Account }) {
   );
 }
 
+/** The server's sentence is for a login, where the handle is typed too. */
+function withoutHandle(error: unknown): never {
+  throw hasCode(error, "WRONG_PASSWORD") ? new Mistake("That is not your present password.") : error;
+}
+
 function Password() {
   const [isChanged, setIsChanged] = useState(false);
   async function change(fields: Fields, form: HTMLFormElement) {
     setIsChanged(false);
-    await api.changePassword({ password: fields.text("password"), newPassword: fields.text("newPassword") });
+    await api
+      .changePassword({ password: fields.text("password"), newPassword: fields.text("newPassword") })
+      .catch(withoutHandle);
     form.reset();
     setIsChanged(true);
   }
@@ -75,7 +83,7 @@ function Erasure({ account: { accountId, handle } }: { account: Account }) {
   async function erase(fields: Fields) {
     const text = "Nobody can bring it back. You will not be able to move in games that are still being played.";
     if (!(await ask({ title: `Erase ${handle} for good?`, text, yes: "Erase it" }))) return;
-    await api.eraseAccount({ password: fields.text("password") });
+    await api.eraseAccount({ password: fields.text("password") }).catch(withoutHandle);
     await forgetKey(accountId);
     endSession();
     navigate("/");

@@ -43,7 +43,7 @@ function Paper({ view, title, tools, hasLinks, children }: PaperProps) {
         {hasLinks && ONLY_THIS_MACHINE.test(location.hostname) && (
           <p class="warning">
             These links lead to {location.hostname}, which no other device can reach. Open this site by the address that
-            the players use.
+            the players use, and print from there. Codes that only this tab holds must be made anew there.
           </p>
         )}
       </div>

@@ -1,26 +1,29 @@
 // Seating and starting a round, its deadline, and taking it back.
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
-import { type NextStep, RoundTableStatus, type RoundView, type TournamentView } from "mag18-client";
+import { type NextStep, RoundTableStatus, type RoundView, TournamentStage, type TournamentView } from "mag18-client";
 import { api } from "../kit/api";
 import { Field, Tick } from "../kit/fields";
-import { capitalised, counted, timeZone } from "../kit/words";
+import { capitalised, counted, listed, timeZone } from "../kit/words";
 import { type Act, ActButton, type Acts } from "../tournament/acts";
 import type { Cup } from "../tournament/following";
 import { isOpen, roundName } from "../tournament/words";
 
+const MOST_NAMED = 8;
 const HOLD = <Tick name="hold">Do not start it yet, so that players can still be moved</Tick>;
 
 /** The one step that takes the tournament on, if the visitor may take it. */
 export function NextStepButton({ cup: { view, isOrganiser } }: { cup: Cup }) {
   const held = view.rounds.find((round) => !round.startedAt && round.tables.some(isOpen));
-  const act = held ? start(held) : isOrganiser && view.nextStep && advance(view, view.nextStep);
+  const step = isOrganiser && view.entrants.length > 0 && view.nextStep;
+  const actIn = (now: TournamentView) => (held ? start(held) : step && advance(now, step));
+  const act = actIn(view);
   if (!act) return null;
   return (
     <ActButton
       class="primary"
       view={view}
       heading={`${act.name}?`}
-      acts={() => [act]}
+      acts={(now) => [actIn(now)]}
       basis={({ nextStep, progress }) => [nextStep, progress?.held, progress?.round]}
     >
       {act.name}…
@@ -37,18 +40,32 @@ function start(round: RoundView): Act {
   };
 }
 
-function advance({ progress, entrants, settings, rounds }: TournamentView, step: NextStep): Act {
+/** Those who have not checked in. Before a semi-final or final the best come first, with their ranks. */
+function absentees({ entrants, standings }: TournamentView, isKnockout: boolean): string[] {
+  const ranks = new Map(standings.map(({ entrant, rank }) => [entrant, rank]));
+  const away = entrants.filter((each) => !each.withdrawn && !each.pending && !each.checkedIn);
+  if (!isKnockout) return away.map(({ name }) => name);
+  return away
+    .map(({ entrant, name }) => ({ name, rank: ranks.get(entrant) ?? entrants.length }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ name, rank }) => `${name} (ranked ${rank})`);
+}
+
+function advance(view: TournamentView, step: NextStep): Act {
+  const { progress, settings, rounds } = view;
   const send: Act["send"] = (request, fields) => api.advanceTournament({ ...request, hold: fields.has("hold") });
   const common = { withoutReason: true, send, fields: step.round > 0 && !settings?.manualStart && HOLD };
   const cost = progress?.qualifiersChanged && "Go on, though a correction has changed who qualified";
   if (!step.round)
     return { ...common, cost, name: "Finish", effect: "The standings become final, and name the champion." };
   const name = roundName(step);
+  const isKnockout = step.stage === TournamentStage.FINAL || step.stage === TournamentStage.SEMI_FINAL;
   if (step.opensCheckIn) {
-    const effect = `When check-in closes, ${name} is seated with those who have checked in.`;
+    const effect = `When check-in closes, ${isKnockout ? "the best of " : ""}those who have checked in are seated.`;
     return { ...common, cost, name: `Open check-in for ${name}`, effect };
   }
-  const away = entrants.filter((each) => !each.withdrawn && !each.pending && !each.checkedIn).length;
+  const away = progress?.checkInClosesAt ? absentees(view, isKnockout) : [];
+  const named = away.length > MOST_NAMED ? [...away.slice(0, MOST_NAMED), `${away.length - MOST_NAMED} more`] : away;
   const effects = [
     progress?.checkInClosesAt ? "Check-in closes now, and the tables are drawn." : "The tables are drawn.",
     !rounds.length && settings?.openRegistration && "Nobody can enter themselves after that.",
@@ -61,7 +78,7 @@ function advance({ progress, entrants, settings, rounds }: TournamentView, step:
     ...common,
     name: `Seat ${name}`,
     effect: effects.filter(Boolean).join(" "),
-    cost: progress?.checkInClosesAt && away ? `Leave out those who have not checked in: ${away}` : cost,
+    cost: [cost, away.length && `Leave out those who have not checked in: ${listed(named)}`].filter(Boolean).join(". "),
   };
 }
 

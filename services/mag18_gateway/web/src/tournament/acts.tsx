@@ -6,6 +6,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Action, type Fields, Form } from "../kit/action";
 import { Field } from "../kit/fields";
 import { sentenceOf } from "../kit/notices";
+import { address } from "../kit/router";
 
 const MOST_REASON_CHARS = 500;
 
@@ -30,7 +31,8 @@ export type Acts = (Act | false | undefined)[];
 
 interface Subject {
   heading: string;
-  acts: () => Acts;
+  /** Given the view as it is now. An act keeps its place in the list, and its fields keep what was typed. */
+  acts: (view: TournamentView) => Acts;
   /** Under the list of acts. */
   note?: ComponentChildren;
   /** The facts that the acts were worded for. If they change meanwhile, nothing is sent. */
@@ -52,7 +54,7 @@ interface ActButtonProps extends Subject {
   children: ComponentChildren;
 }
 
-/** The dialog keeps the acts as they were at the click, so no update touches what is typed there. */
+/** Acts that ignore the view they are given stay as they were at the click. */
 export function ActButton({ view, heading, acts, note, basis, ...attributes }: ActButtonProps) {
   function open() {
     outcome.value = [];
@@ -75,13 +77,16 @@ export function ActDialog(props: ActsProps) {
     },
     [],
   );
+  useLayoutEffect(() => {
+    outcome.value = [];
+  }, [address.value.search]);
   return (
     <>
       {opened.value && <Dialog subject={opened.value} {...props} />}
       <div role="status" class="outcome">
         {outcome.value.length > 0 && (
           <p>
-            <span>{outcome.value.join(" ")}</span>
+            <span>{outcome.value.join("\n")}</span>
             <Action class="quiet" run={() => (outcome.value = [])}>
               Dismiss
             </Action>
@@ -93,17 +98,21 @@ export function ActDialog(props: ActsProps) {
 }
 
 function Dialog({ subject, view, reload }: ActsProps & { subject: NonNullable<typeof opened.value> }) {
-  const acts = useMemo(() => subject.acts().filter((act) => !!act), []);
-  const [act, setAct] = useState(acts.length === 1 ? acts[0] : undefined);
   const [isSending, setSending] = useState(false);
-  const [refusal, setRefusal] = useState("");
-  const requestId = useMemo(newRequestId, [act]); // The same after a lost answer, so that it cannot act twice.
-  const dialog = useRef<HTMLDialogElement>(null);
   const basisIn = (each: TournamentView) => JSON.stringify(subject.basis?.(each));
-  const isOvertaken = !isSending && basisIn(view) !== basisIn(subject.view);
+  const isAsOpened = basisIn(view) === basisIn(subject.view);
+  const isOvertaken = !isSending && !isAsOpened;
+  const worded = useRef(subject.view);
+  if (isAsOpened && !isSending) worded.current = view;
+  const acts = useMemo(() => subject.acts(worded.current).filter((act) => !!act), [worded.current]);
+  const [chosen, setChosen] = useState(acts.length === 1 ? 0 : undefined);
+  const act = chosen === undefined ? undefined : acts[chosen];
+  const [refusal, setRefusal] = useState("");
+  const requestId = useMemo(newRequestId, [chosen]); // The same after a lost answer, so that it cannot act twice.
+  const dialog = useRef<HTMLDialogElement>(null);
 
   useLayoutEffect(() => dialog.current?.showModal(), []);
-  useLayoutEffect(() => dialog.current?.querySelector<HTMLElement>("h2")?.focus(), [act]);
+  useLayoutEffect(() => dialog.current?.querySelector<HTMLElement>("h2")?.focus(), [chosen]);
 
   function close() {
     dialog.current?.close(); // Gives the focus back.
@@ -167,9 +176,9 @@ function Dialog({ subject, view, reload }: ActsProps & { subject: NonNullable<ty
       ) : (
         <div class="stack">
           <ul class="act-list">
-            {acts.map((each) => (
+            {acts.map((each, index) => (
               <li key={each.name}>
-                <Action run={() => setAct(each)}>{each.name}</Action>
+                <Action run={() => setChosen(index)}>{each.name}</Action>
                 <span class="hint">{each.effect}</span>
               </li>
             ))}

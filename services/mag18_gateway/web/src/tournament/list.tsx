@@ -50,7 +50,7 @@ function Listed({ title, mine, whenEmpty }: { title: string; mine: boolean; when
 
 export function TournamentList({ tournaments }: { tournaments: TournamentSummary[] }) {
   return (
-    <ul class="links tournaments">
+    <ul class="links">
       {tournaments.map((each) => {
         const takesEntries = each.settings?.openRegistration && each.progress?.status === TournamentStatus.ENTERING;
         const tag = each.settings?.game?.private ? "Private" : takesEntries && "Open for entry";

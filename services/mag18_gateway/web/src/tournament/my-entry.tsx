@@ -72,7 +72,7 @@ function Entered({ cup: { view, isOver }, me, reload }: { cup: Cup; me: EntrantV
         <b>
           <bdi>{me.name}</bdi>
         </b>
-        .{line && view.rounds.length > 0 && ` You are number ${line.rank}, with ${points(line.points)}.`}
+        .{line && line.games + line.byes > 0 && ` You are ranked ${line.rank}, with ${points(line.points)}.`}
       </p>
       {closes && me.checkedIn && <p>You have checked in.</p>}
       {closes && !me.checkedIn && (

@@ -9,7 +9,7 @@ import { listed, when } from "../kit/words";
 import { Desk } from "../organiser/desk";
 import { Roster } from "../organiser/roster";
 import { ActDialog } from "./acts";
-import { Entering } from "./entering";
+import { codeIn, Entering } from "./entering";
 import { Entrants } from "./entrants";
 import { type Cup, useCup } from "./following";
 import { Files, History } from "./history";
@@ -24,9 +24,11 @@ export function TournamentPage({ id }: { id: string }) {
   const { cup, error, reload } = useCup(id);
   useTitle(cup && titleOf(cup.view));
   if (!cup && (error?.status === Code.NotFound || error?.status === Code.Unauthenticated)) {
+    const closed = session.value ? "This tournament is private, or there is none at this address." : "A tournament";
+    const heading = codeIn(address.value) ? "Claim your entry in a tournament" : closed;
     return (
       <section class="card alone">
-        <h1>{session.value ? "This tournament is private, or there is none at this address." : "A tournament"}</h1>
+        <h1>{heading}</h1>
         <Entering tournamentId={id} takesCodes withoutCode="apply" onEntered={reload} />
       </section>
     );

@@ -7,7 +7,7 @@ import {
   type TournamentSummary,
   type TournamentView,
 } from "mag18-client";
-import { counted } from "../kit/words";
+import { capitalised, counted } from "../kit/words";
 
 type Tournament = Pick<TournamentSummary, "settings" | "progress">;
 
@@ -58,14 +58,23 @@ export function roundName({ round, stage }: { round: number; stage?: TournamentS
   return stage === TournamentStage.SEMI_FINAL ? "the semi-finals" : `round ${round}`;
 }
 
-export const progressOf = ({ progress }: Tournament) =>
-  progress ? `${stageOf(progress)} · ${counted(progress.entrants, "player")}` : "";
+/** A view tells more than a summary: which round is the final, and how many have left. */
+export function progressOf(tournament: Tournament & Partial<Pick<TournamentView, "entrants" | "rounds" | "nextStep">>) {
+  const { progress, entrants = [], rounds, nextStep } = tournament;
+  if (!progress) return "";
+  const left = entrants.filter(({ withdrawn, pending }) => withdrawn && !pending).length;
+  const latest = capitalised(roundName(rounds?.at(-1) ?? progress));
+  const next = roundName(nextStep?.round ? nextStep : { round: progress.round + 1 });
+  const players = `${counted(progress.entrants, "player")}${left ? `, and ${left} who left` : ""}`;
+  return `${stageOf(progress, latest, next)} · ${players}`;
+}
 
-function stageOf({ status, round, tables, settledTables, held, checkInClosesAt }: NonNullable<Tournament["progress"]>) {
+function stageOf(progress: NonNullable<Tournament["progress"]>, latest: string, next: string) {
+  const { status, round, tables, settledTables, held, checkInClosesAt } = progress;
   if (status === TournamentStatus.FINISHED) return "Finished";
   if (status === TournamentStatus.ABANDONED) return "Called off";
-  if (checkInClosesAt) return `Check-in for round ${round + 1}`;
+  if (checkInClosesAt) return `Check-in for ${next}`;
   if (!round) return "Not begun";
-  if (held) return `Round ${round} is seated, and not started`;
-  return `Round ${round}, ${settledTables} of ${counted(tables, "table")} done`;
+  if (held) return `${latest}: seated, and not started`;
+  return `${latest}, ${settledTables} of ${counted(tables, "table")} done`;
 }
