@@ -63,7 +63,6 @@ async def test_a_link_with_a_code_enters_a_newcomer_in_a_private_tournament_once
 async def test_an_open_tournament_takes_a_typed_code_as_a_claim_and_asks_whoever_types_none(visit, new_player):
     cup = await open_cup(new_player, 2, unclaimed=[1, 2], open_registration=True)
     holder = await visit(cup.players[1], f"tournaments/{cup.id}")
-    holder.expect_failed_calls()  # A first signed command is refused, and sent again over the draw's commitment.
     await holder.click("Enter")
     await holder.sees("You would otherwise be entered twice.")
     await holder.click("Cancel")
@@ -72,7 +71,6 @@ async def test_an_open_tournament_takes_a_typed_code_as_a_claim_and_asks_whoever
     await holder.sees("You are entered as Entrant No1.")
 
     walk_in = await visit(await new_player(), f"tournaments/{cup.id}")
-    walk_in.expect_failed_calls()
     await walk_in.page.get_by_label("Your name").fill("Zsófi")
     await cup.claim(2)
     await expect(walk_in.page.get_by_label("Entry code")).to_have_count(0)

@@ -97,13 +97,14 @@ async def test_an_entrant_claims_a_code_and_follows_the_tables_and_standings(vis
     cup = (await admin.tournaments.create(TournamentSettings(title, table_size=2, rounds=1))).tournament_id
     for_ada, for_bob = (await admin.tournaments.enter(cup, f"Name\n{name}\nBob\n".encode())).codes
     first, second = await visit(ada), await visit(bob)
+    first.expect_failed_calls()  # It has not read the log, so learns what to sign over from COMMITMENT_NOT_SEEN.
     await first.page.get_by_text("I have an entry code").click()
     await first.page.get_by_label("id or link").fill(f" {first.url}/#/tournament/{cup} ")
     await first.page.get_by_label("Entry code").fill(for_ada.code.lower())
     await first.click("Claim")
     await first.sees(f"You are entered as {name}.")
     await second.page.locator(f"[href$='{cup}']", has_text=title).click()
-    await second.sees("You are not playing")
+    await second.sees("Play in this tournament")
     await second.page.get_by_label("Entry code").fill(for_bob.code)
     await second.click("Claim")
     await second.sees("You are entered as Bob.")
@@ -112,7 +113,9 @@ async def test_an_entrant_claims_a_code_and_follows_the_tables_and_standings(vis
     await second.page.get_by_role("link", name="Go to your game at table 1").click()
     await second.open_tab("More")
     await second.click("Resign", "Give up")
-    await expect(first.page.get_by_role("row", name="Bob forfeit")).to_be_visible()
+    await first.page.get_by_role("link", name="Tables").click()
+    await expect(first.page.get_by_role("row", name=f"Bob ({bob.handle}) forfeit")).to_be_visible()
+    await first.page.get_by_role("link", name="Standings").click()
     await expect(first.page.get_by_role("row", name=f"1. {name}")).to_be_visible()
 
 
