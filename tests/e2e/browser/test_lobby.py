@@ -136,13 +136,17 @@ async def test_a_game_has_an_address_that_can_unfurl_and_the_old_one_leads_there
 
 async def test_a_link_seats_a_newcomer_at_a_private_table(visit, new_player):
     ada = await new_player()
-    game_id = (await ada.client.games.create(2, TableSettings(private=True))).game_id
+    game_id = (await ada.client.games.create(2, TableSettings(private=True), title="W" * 80)).game_id
     host = await visit(ada, f"games/{game_id}")
     await host.click("Make an invitation link")
     link = await host.page.get_by_label("Anyone with this link").input_value()
-    guest = await visit(None, link.removeprefix(f"{host.url}/"))
+    guest = await visit(None, link.removeprefix(f"{host.url}/"), **PHONE)
+    await guest.page.get_by_role("link", name="Log in", exact=True).click()
+    # The secret stays in the fragment, which is in no request and so in no proxy's log.
+    await expect(guest.page).to_have_url(f"{guest.url}/login?next=%2Fgames%2F{game_id}#{link.partition('#')[2]}")
     await enter(guest, f"new-{secrets.token_hex(4)}", "a long password", "Sign up")
-    await guest.sees(f"{ada.handle} invites you to a game")
+    await guest.sees(f"{ada.handle} invites you to WWW")
+    assert await guest.page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
     await guest.click("Take a seat")
     await guest.sees("Everyone is here")
     assert guest.page.url == f"{guest.url}/games/{game_id}"

@@ -20,16 +20,18 @@ async def test_players_undo_alone_or_by_agreement_and_vote_on_a_pause_and_the_en
     await second.click(draft(1))
     await expect(stations).to_have_count(2)
     await first.click("Ask to undo")
-    await second.click("Accept")
+    await second.click("Accept the undo", "Agree")
     await expect(stations).to_have_count(0)
     await expect(second.page.locator(".log del")).to_have_count(3)
 
     await second.open_tab("More")
     await second.click("Propose a pause")
-    await first.click("Accept", "Resume")
+    await first.click("Accept the pause", "Resume")
     await second.sees("is to make a pick")
     await second.click("Propose to end now", "Propose it")
-    await first.click("Accept")
+    await first.click("Accept the end of the game")
+    await expect(first.page.get_by_role("dialog")).to_contain_text("proposes to end the game")
+    await first.click("Cancel", "Accept the end of the game", "Agree")
     await second.sees("share the win")
 
 

@@ -135,6 +135,14 @@ async def test_standing_orders_move_for_their_seat_and_a_note_never_overwrites_a
     await expect(plans.get_by_role("status")).to_have_text("Saved")
     assert (await ada.client.games.note(view.game_id)).text == "Sell SIK"
 
+    visitor.page.on("dialog", lambda dialog: dialog.dismiss())
+    async with visitor.slow("SetNote"), visitor.page.expect_event("dialog") as asked:
+        await note.fill("Sell RABA")
+        await visitor.page.close(run_before_unload=True)
+    assert (await asked.value).type == "beforeunload"
+    await expect(plans.get_by_role("status")).to_have_text("Saved")
+    assert (await ada.client.games.note(view.game_id)).text == "Sell RABA"
+
 
 async def test_a_silent_player_is_warned_and_an_absent_one_replaced_or_forfeited(visit, new_player, backend):
     ada, bob, cyd, dora = [await new_player() for _ in range(4)]
@@ -160,7 +168,7 @@ async def test_a_silent_player_is_warned_and_an_absent_one_replaced_or_forfeited
     await proposer.check_accessibility()
     await proposer.click("Propose a replacement", "Propose it")
     await voter.sees(f"proposes to give the seat of {ada.handle} to {dora.handle}")
-    await voter.click("Accept")
+    await voter.click("Accept the replacement", "Agree")
     newcomer = await visit(dora, f"games/{absent.table.game_id}")
     await newcomer.click("Take a seat")
     await newcomer.sees("Your turn: make a pick")

@@ -87,8 +87,25 @@ async def test_one_click_runs_with_the_passes_before_it_and_one_undo_takes_all_b
     await player.click(re.compile(f"^Run for {best.total} Ft"))
     await player.shows_version(view.version + 2 + len(best.moves))
     assert await moves_since(ada, view) == [Pass(), Pass(), *best.moves]
+    await player.click("Finish buying trains", "Undo")
+    await player.sees("Your turn, seat 1: buy trains")
     await player.click("Undo")
     await player.sees("Your turn, seat 1: lay track")
+
+    # An order would run first, so no other run is offered while it stands.
+    run, plans = player.button(re.compile("^Run for")), await player.open_tab("Plans")
+    orders = plans.get_by_role("region", name="Standing orders of seat 1")
+    await orders.get_by_label("New order").select_option("alwaysRunBest")
+    await orders.locator("[name=minor]").select_option(str(game.state.minor.number))
+    await orders.get_by_role("button", name="Give the order").click()
+    await player.sees("Your standing order then makes the run.")
+    await expect(run).to_have_count(0)
+    await player.click("Finish laying track")
+    await player.sees("Scrap a train first")
+    await player.sees("Your standing order then makes the run.")
+    await expect(run).to_have_count(0)
+    await player.click("Remove")
+    await expect(run).to_be_visible()
 
 
 async def test_a_tile_on_show_is_laid_or_put_back_and_outlasts_a_pause(visit, new_player):
@@ -114,12 +131,13 @@ async def test_after_a_declined_offer_a_higher_price_goes_to_the_same_seller(vis
     wanted = others_trains(game.state)[-1]
     train = f"{wanted.train}-train of minor {wanted.seller}"
     await buyer.prompt.get_by_label("Train", exact=True).select_option(train)
-    for price, visitor, answer in ((5, buyer, "Withdraw"), (6, seller, "Decline"), (7, seller, "Accept")):
+    accept = f"Accept 7 Ft for minor {wanted.seller}'s {wanted.train}-train"
+    for price, visitor, answer in ((5, buyer, "Withdraw"), (6, seller, "Decline"), (7, seller, accept)):
         await buyer.prompt.get_by_label("Price").fill(str(price))
         await buyer.click("Offer")
         await expect(seller.prompt).to_contain_text(f"offers {price} Ft for the {train}")
         await expect(buyer.button("Withdraw")).to_be_visible()
-        await expect(buyer.button("Accept")).to_have_count(0)
+        await expect(buyer.button(re.compile("^Accept"))).to_have_count(0)
         await visitor.click(answer)
         if answer == "Decline":
             await expect(buyer.prompt.locator(".news")).to_contain_text("decline")

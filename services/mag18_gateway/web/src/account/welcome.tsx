@@ -2,7 +2,7 @@
 import { type Fields, Form } from "../kit/action";
 import { api } from "../kit/api";
 import { Field } from "../kit/fields";
-import { address, withoutOrigin } from "../kit/router";
+import { detourPath } from "../kit/router";
 import { beginSession, session } from "../kit/session";
 import { deviceName } from "./device-name";
 import { PasswordField } from "./password-field";
@@ -46,7 +46,7 @@ export function LogInForm(props: { class: string }) {
         </button>
       </div>
       <p class="hint">New here? Choose a name and a password of 8 characters or more, and sign up.</p>
-      <a class="hint" href={`/recover?next=${encodeURIComponent(withoutOrigin(address.value))}`}>
+      <a class="hint" href={detourPath("/recover")}>
         Forgotten your password?
       </a>
     </Form>

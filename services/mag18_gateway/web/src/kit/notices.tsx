@@ -1,7 +1,7 @@
 // The two messages that float above any page.
 import { signal } from "@preact/signals";
 import { ApiError, hasCode } from "mag18-client";
-import { address, withoutOrigin } from "./router";
+import { detourPath } from "./router";
 import { WithRuleLinks } from "./rules";
 
 export const isOutOfReach = signal(false);
@@ -34,11 +34,7 @@ export function Notices() {
           <p>
             <span>
               <WithRuleLinks text={refusal.value} />{" "}
-              {refusal.value === OTHER_DEVICE && (
-                <a href={`/account/devices?next=${encodeURIComponent(withoutOrigin(address.value))}`}>
-                  Let this device play
-                </a>
-              )}
+              {refusal.value === OTHER_DEVICE && <a href={detourPath("/account/devices")}>Let this device play</a>}
             </span>
             <button type="button" class="quiet" onClick={() => showRefusal(undefined)}>
               Dismiss

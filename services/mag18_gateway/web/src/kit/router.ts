@@ -13,7 +13,13 @@ export interface Route {
 export const gamePath = (gameId: string) => `/games/${encodeURIComponent(gameId)}`;
 export const tournamentPath = (tournamentId: string) => `/tournaments/${encodeURIComponent(tournamentId)}`;
 export const playerPath = (handle: string) => `/players/${encodeURIComponent(handle)}`;
-export const logInPath = () => `/login?next=${encodeURIComponent(withoutOrigin(address.value))}`;
+export const logInPath = () => detourPath("/login");
+
+/** To a page that leads back here. A fragment may be an invitation or an entry code, so it stays one, which no server sees. */
+export function detourPath(path: string): string {
+  const { pathname, search, hash } = address.value;
+  return `${path}?next=${encodeURIComponent(pathname + search)}${hash}`;
+}
 
 export const address = signal(readAddress());
 
@@ -26,7 +32,7 @@ export function navigate(path: string, { replace = false } = {}): void {
 /** The page that the address gives as `?next=`. Only one of this site can be. */
 export function nextPage(): string | undefined {
   const next = location.origin + (address.value.searchParams.get("next") ?? "");
-  return next.startsWith(`${location.origin}/`) ? next : undefined;
+  return next.startsWith(`${location.origin}/`) ? next + address.value.hash : undefined;
 }
 
 export function findRoute(routes: Route[], path: string): { route: Route; id: string } | undefined {
@@ -38,8 +44,6 @@ export function findRoute(routes: Route[], path: string): { route: Route; id: st
   }
   return undefined;
 }
-
-export const withoutOrigin = ({ pathname, search, hash }: URL) => pathname + search + hash;
 
 /** Links such as `/#/game/ID` have been given out, and lead to `/games/ID`. */
 function readAddress(): URL {

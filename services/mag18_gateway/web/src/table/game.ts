@@ -20,8 +20,10 @@ export class Game {
   /** The version that was last asked for, which `past` is on its way to. */
   readonly wantedVersion = signal<number>();
   readonly isSending = signal(false);
-  /** The versions before and after this page's latest moves, which one click made. */
-  lastPlayed = { from: 0, to: 0 };
+  /** How often this page has changed a seat's standing orders, which no view tells of. */
+  readonly orderChanges = signal(0);
+  /** For each click that has made moves on this page, the versions before and after them. */
+  readonly played: { from: number; to: number }[] = [];
   #lastSent = Promise.resolve();
 
   constructor(
@@ -89,7 +91,7 @@ export class Game {
     return this.send(async () => {
       let result = await api.play(seen, move);
       for (const next of more) result = await api.play(result, next);
-      this.lastPlayed = { from: seen.version, to: result.version };
+      this.played.push({ from: seen.version, to: result.version });
       return { result };
     });
   }

@@ -20,6 +20,13 @@ export function Proposal({ game, proposal }: { game: Game; proposal: OpenProposa
     [replacement?.accountId],
   );
   const lost = takesBack.map(({ seat, moves }) => `${counted(moves, "move")} of ${nameOf(view, seat)}`);
+  const wished = wish(view, proposal, newcomer.isCurrent ? newcomer.value : undefined);
+  const losses = lost.length > 0 ? ` That takes back ${listed(lost)}.` : "";
+  // A vote can arrive just before a click that was meant for a move, and these cannot be taken back.
+  const confirm =
+    kind === ProposalKind.TRAIN || kind === ProposalKind.PAUSE
+      ? undefined
+      : { title: "Do you agree?", text: `${nameOf(view, seat)} ${wished}.${losses}`, yes: "Agree" };
   const answer = (accept: boolean) => () =>
     api.answerProposal({ gameId: game.id, expectedVersion: view.version, accept });
   return (
@@ -29,8 +36,7 @@ export function Proposal({ game, proposal }: { game: Game; proposal: OpenProposa
         <b>
           <bdi>{nameOf(view, seat)}</bdi>
         </b>{" "}
-        {wish(view, proposal, newcomer.isCurrent ? newcomer.value : undefined)}.
-        {lost.length > 0 && ` That takes back ${listed(lost)}.`}
+        {wished}.{losses}
       </p>
       <p class="hint">Waiting for {listed(waitingFor.map((each) => nameOf(view, each)))}.</p>
       <div class="row">
@@ -50,13 +56,25 @@ export function Proposal({ game, proposal }: { game: Game; proposal: OpenProposa
           <Command game={game} send={answer(false)}>
             Decline
           </Command>
-          <Command game={game} send={answer(true)} class="primary">
-            Accept
+          <Command game={game} send={answer(true)} class="primary" confirm={confirm}>
+            Accept <small>{gist(proposal)}</small>
           </Command>
         </div>
       )}
     </>
   );
+}
+
+/** On a phone the buttons stay in view when the proposal itself has scrolled away. */
+function gist({ kind, move }: OpenProposal): string {
+  if (move?.kind.case === "buyTrainFromMinor") {
+    const { price, train, seller } = move.kind.value;
+    return `${forints(price)} for minor ${seller}'s ${train}-train`;
+  }
+  if (kind === ProposalKind.FORFEIT) return "the forfeit";
+  if (kind === ProposalKind.REPLACE) return "the replacement";
+  if (kind === ProposalKind.UNDO) return "the undo";
+  return kind === ProposalKind.END ? "the end of the game" : "the pause";
 }
 
 function wish(

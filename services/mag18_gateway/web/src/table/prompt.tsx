@@ -50,7 +50,7 @@ export function Prompt({ game }: { game: Game }) {
   // After a move the focus is on no button, so that Enter makes no second one.
   useLayoutEffect(() => {
     const focused = document.activeElement;
-    const isMine = version === game.lastPlayed.to && focused?.closest(".prompt, .map");
+    const isMine = version === game.played.at(-1)?.to && focused?.closest(".prompt, .map");
     if (isMine || focused === document.body) panel.current?.focus({ preventScroll: true });
   }, [version]);
 
@@ -165,11 +165,8 @@ function ClosedProposal({ game }: { game: Game }) {
 function Undo({ game }: { game: Game }) {
   const [offer] = game.mySeats.flatMap(({ undo }) => undo ?? []).sort((a, b) => b.toVersion - a.toVersion);
   if (!offer) return null;
-  const { from, to } = game.lastPlayed;
-  const request = {
-    expectedVersion: game.head.version,
-    toVersion: from <= offer.toVersion && offer.toVersion < to ? from : offer.toVersion,
-  };
+  const click = game.played.find(({ from, to }) => from <= offer.toVersion && offer.toVersion < to);
+  const request = { expectedVersion: game.head.version, toVersion: click?.from ?? offer.toVersion };
   return (
     <Command game={game} class="quiet small undo" send={(ofGame) => api.requestUndo({ ...ofGame, ...request })}>
       {offer.needsConsentOf.length ? "Ask to undo" : "Undo"}

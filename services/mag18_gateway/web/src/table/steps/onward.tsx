@@ -5,6 +5,7 @@ import { useLoad } from "../../kit/load";
 import { RuleLink } from "../../kit/rules";
 import { capitalised, listed } from "../../kit/words";
 import { HeldAction } from "../command";
+import { ofMinor } from "../tokens";
 import { ByHand } from "./by-hand";
 import { Dividend } from "./dividend";
 import { BestRuns } from "./run";
@@ -25,20 +26,45 @@ export function useAhead({ view: { gameId, version } }: Turn): StepAhead[] | und
   return error ? [] : value?.steps;
 }
 
+/** Whether a standing order would make the company's run or dividend, before one that was chosen here could be sent. */
+function useIsOrdered({ game, view, position: { toAct, company } }: Turn): boolean | undefined {
+  const { value, isCurrent } = useLoad(
+    (options) => api.getStandingOrders({ gameId: game.id, seat: toAct }, options),
+    [view.version, game.orderChanges.value],
+  );
+  if (!isCurrent) return undefined;
+  return (value?.orders ?? []).some(({ stopped, instruction }) => {
+    if (stopped) return false;
+    if (instruction?.kind.case === "alwaysRunBest") return ofMinor(instruction.kind.value.minor) === company;
+    return instruction?.kind.case === "alwaysPayAll" && instruction.kind.value.major === company;
+  });
+}
+
+function Ordered({ what }: { what: string }) {
+  return (
+    <p class="hint">Your standing order then makes the {what}. To choose it yourself, remove the order in Plans.</p>
+  );
+}
+
 /** What a step that may be passed ends with: its pass, and beside that the run or the dividend that lies ahead. */
 export function Onward({ turn, steps }: { turn: Turn; steps: StepAhead[] | undefined }) {
   const last = steps?.at(-1);
   const forgone = steps?.slice(0, -1).flatMap(({ step }) => FORGONE.get(step) ?? []) ?? [];
   const pass = <PassButton turn={turn} />;
-  if (!last || !(last.runs.length || last.step === Step.DIVIDEND)) {
+  const isOrdered = useIsOrdered(turn);
+  const isRun = last?.step === Step.RUN;
+  const liesAhead = last && (last.runs.length > 0 || last.step === Step.DIVIDEND);
+  if (!liesAhead || isOrdered !== false) {
     return (
-      <div class="bar onward">
-        {pass}
-        {steps ? <span /> : <p class="hint">Looking ahead…</p>}
-      </div>
+      <>
+        {liesAhead && isOrdered && <Ordered what={isRun ? "run" : "payment"} />}
+        <div class="bar onward">
+          {pass}
+          {steps && isOrdered !== undefined ? <span /> : <p class="hint">Looking ahead…</p>}
+        </div>
+      </>
     );
   }
-  const isRun = last.step === Step.RUN;
   const note = `${capitalised(turn.position.company)} then ${listed(forgone)}.`;
   return (
     <>
@@ -55,7 +81,8 @@ export function Onward({ turn, steps }: { turn: Turn; steps: StepAhead[] | undef
 
 /** Hardly anyone scraps a train, so this step shows the run. */
 export function ScrapStep({ turn }: { turn: Turn }) {
-  const steps = useAhead(turn);
+  const [ahead, isOrdered] = [useAhead(turn), useIsOrdered(turn)];
+  const steps = isOrdered === undefined ? undefined : ahead;
   const run = steps?.find(({ step }) => step === Step.RUN);
   const isByHand = turn.remembered("is by hand", false);
   const isOpen = turn.remembered("is scrapping", false);
@@ -102,7 +129,8 @@ export function ScrapStep({ turn }: { turn: Turn }) {
           ).
         </p>
       )}
-      {run?.runs.length ? (
+      {run && isOrdered && <Ordered what="run" />}
+      {run?.runs.length && !isOrdered ? (
         <BestRuns turn={turn.at(run)} beside={byHand} />
       ) : (
         steps && (

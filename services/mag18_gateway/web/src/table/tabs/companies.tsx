@@ -48,9 +48,10 @@ function Majors({ view: { seats }, position, components }: PartProps) {
     <>
       <Table caption="Majors" headings={["Major", "Price", "Cash", "Pool", ...holders]} rows={rows} />
       <p class="hint">
-        The pool counts the shares that nobody holds. Each seat's holding is in percent, and ★ marks the director.
-        Certificates, of at most {position.certificateLimit}: {seats.map((seat) => seat.certificates).join(", ")}. Each
-        major's station makes its city worth {forints(components.majorStationBonus)} more (<RuleLink number="8.3" />
+        The pool counts the shares that nobody holds. Each seat's holding is in percent, and ★ marks the director. A
+        player may hold {position.certificateLimit} certificates:{" "}
+        {seats.map(({ seat, certificates }) => `seat ${seat} has ${certificates}`).join(", ")}. Each major's station
+        makes its city worth {forints(components.majorStationBonus)} more (<RuleLink number="8.3" />
         ).
       </p>
     </>

@@ -46,6 +46,19 @@ function Editor({ gameId, first }: { gameId: string; first: Note }) {
     return () => void (isMe(owner) && save());
   }, []);
 
+  // A closing tab may not finish a save, so the browser asks first. A phone gives no notice but hiding the page.
+  useEffect(() => {
+    const listening = new AbortController();
+    function holdOn(event: Event) {
+      if (typed.value === stored.value.text) return;
+      event.preventDefault();
+      void save();
+    }
+    addEventListener("beforeunload", holdOn, { signal: listening.signal });
+    addEventListener("visibilitychange", save, { signal: listening.signal });
+    return () => listening.abort();
+  }, []);
+
   function overwrite() {
     stored.value = { ...stored.value, isOthers: false };
     return save();

@@ -43,6 +43,7 @@ export function Orders({ game, seat, version }: { game: Game; seat: SeatView; ve
     // Only the first of two orders on one subject would ever move, so the newer takes the place of the older.
     const others = kept.filter((old) => !added.some((fresh) => subjectOf(fresh) === subjectOf(old)));
     await api.setStandingOrders({ ...whose, instructions: [...others, ...added] });
+    game.orderChanges.value += 1;
     await loaded.reload();
   }
 
