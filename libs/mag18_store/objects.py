@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from obstore.exceptions import AlreadyExistsError, BaseError
+from obstore.exceptions import AlreadyExistsError, BaseError, GenericError
 from obstore.store import LocalStore, ObjectStore, from_url
 
 from mag18_store.errors import ArchiveFailure, ArchiveUnavailable
@@ -54,11 +54,16 @@ class Objects:
         async with _answering(WRITE_TIMEOUT_S):
             if self._folder:
                 await asyncio.to_thread(self._folder.mkdir, mode=0o700, parents=True, exist_ok=True)
-            with suppress(AlreadyExistsError):
-                mode = "overwrite" if replace else "create"
-                await self._storage().put_async(name, data, mode=mode, use_multipart=False)  # type: ignore[arg-type]
+            try:
+                await self._put(name, data, replace)
+            except GenericError:  # The library does not send a `create` again when its connection is dropped.
+                await self._put(name, data, replace)
             if self._folder:
                 await asyncio.to_thread(_flush, self._folder, name)
+
+    async def _put(self, name: str, data: bytes, replace: bool) -> None:
+        with suppress(AlreadyExistsError):
+            await self._storage().put_async(name, data, mode="overwrite" if replace else "create", use_multipart=False)
 
     def _storage(self) -> ObjectStore:
         if self._opened is None:

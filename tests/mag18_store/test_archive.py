@@ -1,5 +1,7 @@
 import asyncio
 import gzip
+import socket
+import struct
 from datetime import UTC, datetime, timedelta
 from io import BytesIO
 from itertools import count
@@ -190,6 +192,23 @@ async def test_an_entry_that_comes_at_any_step_of_the_archiver_is_kept(store, pl
         assert reached
         assert log_id in await in_redis(store)
         assert len(verify(log_id, await restarted(store, place).logs.read(log_id), [KEY.public])) == 3
+
+
+async def test_an_object_is_sent_again_when_the_bucket_drops_its_connection(bucket, monkeypatch):
+    requests = []
+
+    async def answer(reader, writer):
+        requests.append(await reader.readuntil(b"its bytes"))
+        if len(requests) > 1:
+            writer.write(b'HTTP/1.1 200 OK\r\netag: "1"\r\ncontent-length: 0\r\n\r\n')
+        else:
+            writer.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        writer.close()
+
+    async with await asyncio.start_server(answer, "127.0.0.1", 0) as server:
+        monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}")
+        await objects.Objects(bucket.url).put("name", b"its bytes")
+    assert len(requests) == 2
 
 
 async def test_rival_archivers_and_writers_lose_no_entry(store, place):
