@@ -55,8 +55,9 @@ class Webhooks:
         await self._call(pb.DeleteWebhookRequest(webhook_id=webhook_id), pb.DeleteWebhookResponse)
 
     async def deliveries(self, webhook_id: str) -> pb.ListDeliveriesResponse:
-        """The latest attempts, and how many events wait."""
-        return await self._call(pb.ListDeliveriesRequest(webhook_id=webhook_id), pb.ListDeliveriesResponse)
+        """The latest 100 attempts, which are all that are kept, and how many events wait."""
+        request = pb.ListDeliveriesRequest(webhook_id=webhook_id, page_size=100)
+        return await self._call(request, pb.ListDeliveriesResponse)
 
     async def set_mentions(self, *, discord_user_id: str = "", slack_user_id: str = "") -> None:
         """Have chat messages mention you. With no id, they only name you."""

@@ -3,6 +3,9 @@
 import base64
 import hashlib
 import re
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Protocol, TypeVar
 
 from mag18.refusal import Refused
 from mag18_runtime.refusals import BadPageSize, BadPageToken
@@ -10,6 +13,13 @@ from mag18_runtime.refusals import BadPageSize, BadPageToken
 DEFAULT_PAGE_SIZE = 50
 MAX_PAGE_SIZE = 500
 _CHECK_BYTES = 6
+
+T = TypeVar("T")
+
+
+class ListRequest(Protocol):
+    page_size: int
+    page_token: str
 
 
 def page_size(asked: int) -> int:
@@ -52,3 +62,15 @@ def numbers_in(token: str, *query: object, first: tuple[int, ...] = (0,)) -> tup
     if parts and not (len(parts) == len(first) and all(re.fullmatch(r"[0-9]{1,9}", part) for part in parts)):
         raise Refused(BadPageToken())
     return tuple(map(int, parts)) or first
+
+
+def page_of(
+    items: Mapping[tuple[datetime, str], T], request: ListRequest, *query: str, newest_first: bool = False
+) -> tuple[list[T], str]:
+    """A page of a short list whose items are keyed by their time and id, and the next page's token."""
+    last, size = position_in(request.page_token, *query), page_size(request.page_size)
+    placed = {f"{time:%Y%m%d%H%M%S%f}{key}": item for (time, key), item in items.items()}
+    rest = sorted(placed, reverse=newest_first)
+    if last:
+        rest = [position for position in rest if (position < last if newest_first else position > last)]
+    return [placed[each] for each in rest[:size]], page_token(rest[size - 1], *query) if len(rest) > size else ""

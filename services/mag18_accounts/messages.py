@@ -1,8 +1,7 @@
 """Between accounts and the messages of AccountService."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from datetime import datetime
-from typing import TypeVar
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
@@ -10,10 +9,7 @@ from mag18.refusal import Refused
 from mag18_accounts.refusals import UnknownScope
 from mag18_api.v1 import account_service_pb2 as pb
 from mag18_runtime.callers import Caller, Scope
-from mag18_runtime.paging import page_size, page_token, position_in
 from mag18_shared.account import Account
-
-T = TypeVar("T")
 
 _SCOPES = {pb.Scope.Value(f"SCOPE_{scope.name}"): scope for scope in Scope}
 
@@ -37,16 +33,6 @@ def scope_numbers(scopes: Collection[Scope]) -> list[pb.Scope.ValueType]:
 
 def timestamp(time: datetime) -> Timestamp:
     return Timestamp(seconds=int(time.timestamp()))
-
-
-def page_of(
-    items: Mapping[tuple[datetime, str], T], request: pb.ListTokensRequest | pb.ListAppsRequest, *query: str
-) -> tuple[list[T], str]:
-    """A page of items that are keyed by their time and id, oldest first, and the next page's token."""
-    after, size = position_in(request.page_token, *query), page_size(request.page_size)
-    placed = {f"{time:%Y%m%d%H%M%S%f}{key}": item for (time, key), item in items.items()}
-    later = sorted(position for position in placed if position > after)
-    return [placed[each] for each in later[:size]], page_token(later[size - 1], *query) if len(later) > size else ""
 
 
 def account_message(account: Account) -> pb.Account:

@@ -10,12 +10,13 @@ from mag18_accounts.accounts import Accounts
 from mag18_accounts.apps.grants import live_tokens
 from mag18_accounts.apps.servicer import AppServicer
 from mag18_accounts.apps.sign_in import SignIns
-from mag18_accounts.messages import account_message, own_or_as_admin, page_of, scopes_in, timestamp, token_message
+from mag18_accounts.messages import account_message, own_or_as_admin, scopes_in, timestamp, token_message
 from mag18_accounts.refusals import RegistrationClosed
 from mag18_accounts.settings import AccountSettings
-from mag18_accounts.signing_keys import add_device, add_endorsement, devices_message, replace_keys
+from mag18_accounts.signing_keys import add_device, add_endorsement, page_of_devices, replace_keys
 from mag18_api.v1 import account_service_pb2 as pb
 from mag18_runtime.callers import Caller, Scope, needs, open_to_anyone
+from mag18_runtime.paging import page_of
 from mag18_runtime.refusals import BadToken, NoSuchAccount, ScopeMissing
 from mag18_runtime.runtime import Runtime
 
@@ -144,7 +145,7 @@ class AccountServicer(AppServicer):
     @needs(Scope.PLAY)
     async def ListDevices(self, request: pb.ListDevicesRequest, caller: Caller) -> pb.ListDevicesResponse:
         caller.require_no_app()
-        return devices_message(await self._directory.get(caller.account_id))
+        return page_of_devices(await self._directory.get(caller.account_id), request)
 
     @needs()
     async def MarkAsBot(self, request: pb.MarkAsBotRequest, caller: Caller) -> pb.MarkAsBotResponse:

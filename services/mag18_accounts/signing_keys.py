@@ -7,6 +7,7 @@ from mag18_accounts.messages import timestamp
 from mag18_accounts.refusals import BadDeviceKey
 from mag18_api.v1 import account_service_pb2 as pb
 from mag18_api.v1.signatures_pb2 import KeyEndorsement, KeyReplacement
+from mag18_runtime.paging import page_of
 from mag18_shared.account import Account, Device, Endorsement, Replacement
 from mag18_shared.signatures import BadSignature
 from mag18_store.senders import KEY_BYTES, is_endorsed, is_replaced
@@ -40,11 +41,13 @@ def add_device(sent: pb.AddDeviceRequest, account: Account) -> None:
         account.devices = [*account.devices, new][-MOST_DEVICES:]
 
 
-def devices_message(account: Account) -> pb.ListDevicesResponse:
+def page_of_devices(account: Account, request: pb.ListDevicesRequest) -> pb.ListDevicesResponse:
+    devices = {(each.added_at, each.key.hex()): each for each in account.devices}
+    page, next_page_token = page_of(devices, request, "devices", account.account_id)
+    endorsements = [] if request.page_token else account.endorsements
     return pb.ListDevicesResponse(
-        devices=[
-            pb.Device(key=each.key, name=each.name, added_at=timestamp(each.added_at)) for each in account.devices
-        ],
-        endorsements=[KeyEndorsement(**each.model_dump()) for each in account.endorsements],
+        devices=[pb.Device(key=each.key, name=each.name, added_at=timestamp(each.added_at)) for each in page],
+        endorsements=[KeyEndorsement(**each.model_dump()) for each in endorsements],
         replacement=KeyReplacement(**account.replacement.model_dump()) if account.replacement else None,
+        next_page_token=next_page_token,
     )

@@ -8,6 +8,7 @@ import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from mag18_api.v1 import feed_pb2
+from mag18_api.v1 import webhook_service_pb2 as pb
 from mag18_api.v1.inbox_service_pb2 import WEBHOOK_STYLE_DISCORD, WEBHOOK_STYLE_SLACK
 from mag18_messaging.webhooks import outbox
 from mag18_messaging.webhooks.messages import ChatLine
@@ -99,6 +100,19 @@ async def test_a_message_is_given_up_in_the_end(serve, receiver, answer, attempt
         assert (await backend.admin.webhooks.deliveries(webhook_id)).waiting == 0
         if answer == "410 Gone":
             assert "410" in await stopped(backend.admin)
+
+
+async def test_webhooks_and_their_deliveries_come_in_pages(serve, receiver):
+    receiver.answers = ["500 Oops", "500 Oops"]
+    async with serve(webhook_retry_seconds=0.00001) as backend:
+        _, first = await hook_on_votes(backend, receiver.url)
+        await logged(backend.admin, first, 3)
+        second = (await backend.admin.webhooks.create(receiver.url)).webhook.webhook_id
+        pages = backend.admin.keys._connection.pages
+        webhooks = pages(pb.ListWebhooksRequest(page_size=1), pb.ListWebhooksResponse)
+        assert [[each.webhook_id for each in page.webhooks] async for page in webhooks] == [[first], [second]]
+        deliveries = pages(pb.ListDeliveriesRequest(webhook_id=first, page_size=2), pb.ListDeliveriesResponse)
+        assert [[each.attempt for each in page.deliveries] async for page in deliveries] == [[3, 2], [1]]
 
 
 async def test_a_silent_host_holds_up_no_other_and_its_backlog_is_bounded(serve, receiver, monkeypatch):

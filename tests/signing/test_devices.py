@@ -38,6 +38,8 @@ async def test_only_the_latest_are_kept(club):
     for key in keys:
         await add(ada, key)
     assert await listed(ada) == keys[1:]
+    pages = ada.client.keys._connection.pages(pb.ListDevicesRequest(page_size=10), pb.ListDevicesResponse)
+    assert [[device.key for device in page.devices] async for page in pages] == [keys[1:11], keys[11:]]
 
 
 @pytest.mark.parametrize("length", [0, 31])

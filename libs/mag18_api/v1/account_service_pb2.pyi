@@ -1386,12 +1386,21 @@ class ListDevicesRequest(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    page_size: _builtins.int
+    """50 by default, and 500 at most."""
+    page_token: _builtins.str
+    """The previous answer's `next_page_token`."""
     def __init__(
         self,
+        *,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1406,13 +1415,16 @@ class ListDevicesResponse(_message.Message):
     DEVICES_FIELD_NUMBER: _builtins.int
     ENDORSEMENTS_FIELD_NUMBER: _builtins.int
     REPLACEMENT_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
     @_builtins.property
     def devices(self) -> _containers.RepeatedCompositeFieldContainer[Global___Device]:
         """The latest 16, the oldest first. `ReplaceKey` forgets all but the new key's."""
 
     @_builtins.property
     def endorsements(self) -> _containers.RepeatedCompositeFieldContainer[_signatures_pb2.KeyEndorsement]:
-        """The latest 32 that were made since the latest replacement, the oldest first."""
+        """The latest 32 that were made since the latest replacement, the oldest first. On the first page only."""
 
     @_builtins.property
     def replacement(self) -> _signatures_pb2.KeyReplacement:
@@ -1424,10 +1436,11 @@ class ListDevicesResponse(_message.Message):
         devices: _abc.Iterable[Global___Device] | None = ...,
         endorsements: _abc.Iterable[_signatures_pb2.KeyEndorsement] | None = ...,
         replacement: _signatures_pb2.KeyReplacement | None = ...,
+        next_page_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["replacement", b"replacement"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["devices", b"devices", "endorsements", b"endorsements", "replacement", b"replacement"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["devices", b"devices", "endorsements", b"endorsements", "next_page_token", b"next_page_token", "replacement", b"replacement"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -28,7 +28,7 @@ from mag18_api.v1 import inbox_service_pb2 as mag18__api_dot_v1_dot_inbox__servi
 from mag18_api.v1 import limits_pb2 as mag18__api_dot_v1_dot_limits__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"mag18_api/v1/webhook_service.proto\x12\x0cmag18_api.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17mag18_api/v1/feed.proto\x1a mag18_api/v1/inbox_service.proto\x1a\x19mag18_api/v1/limits.proto\"\xdb\x01\n\x14\x43reateWebhookRequest\x12\x0b\n\x03url\x18\x01 \x01(\t\x12)\n\x05style\x18\x02 \x01(\x0e\x32\x1a.mag18_api.v1.WebhookStyle\x12-\n\x07subject\x18\x03 \x01(\x0b\x32\x1c.mag18_api.v1.WebhookSubject\x12\x30\n\x05kinds\x18\x04 \x03(\x0e\x32\x1b.mag18_api.v1.FeedEventKindB\x04\xc8\xa5\x19@\x12\x16\n\x0emention_others\x18\x05 \x01(\x08\x12\x12\n\nrequest_id\x18\x06 \x01(\t\"O\n\x15\x43reateWebhookResponse\x12&\n\x07webhook\x18\x01 \x01(\x0b\x32\x15.mag18_api.v1.Webhook\x12\x0e\n\x06secret\x18\x02 \x01(\t\"\x15\n\x13ListWebhooksRequest\"\x80\x01\n\x14ListWebhooksResponse\x12\'\n\x08webhooks\x18\x01 \x03(\x0b\x32\x15.mag18_api.v1.Webhook\x12\x15\n\rallowed_hosts\x18\x02 \x03(\t\x12(\n\x08mentions\x18\x03 \x01(\x0b\x32\x16.mag18_api.v1.Mentions\"*\n\x14\x44\x65leteWebhookRequest\x12\x12\n\nwebhook_id\x18\x01 \x01(\t\"\x17\n\x15\x44\x65leteWebhookResponse\"\xd1\x01\n\x08\x44\x65livery\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12)\n\x04kind\x18\x02 \x01(\x0e\x32\x1b.mag18_api.v1.FeedEventKind\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07\x61ttempt\x18\x04 \x01(\x05\x12\x0e\n\x06status\x18\x05 \x01(\x05\x12\x0f\n\x07\x66\x61ilure\x18\x06 \x01(\t\x12,\n\x08retry_at\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"+\n\x15ListDeliveriesRequest\x12\x12\n\nwebhook_id\x18\x01 \x01(\t\"U\n\x16ListDeliveriesResponse\x12*\n\ndeliveries\x18\x01 \x03(\x0b\x32\x16.mag18_api.v1.Delivery\x12\x0f\n\x07waiting\x18\x02 \x01(\x05\":\n\x08Mentions\x12\x17\n\x0f\x64iscord_user_id\x18\x01 \x01(\t\x12\x15\n\rslack_user_id\x18\x02 \x01(\t\">\n\x12SetMentionsRequest\x12(\n\x08mentions\x18\x01 \x01(\x0b\x32\x16.mag18_api.v1.Mentions\"\x15\n\x13SetMentionsResponse2\xcc\x03\n\x0eWebhookService\x12X\n\rCreateWebhook\x12\".mag18_api.v1.CreateWebhookRequest\x1a#.mag18_api.v1.CreateWebhookResponse\x12U\n\x0cListWebhooks\x12!.mag18_api.v1.ListWebhooksRequest\x1a\".mag18_api.v1.ListWebhooksResponse\x12X\n\rDeleteWebhook\x12\".mag18_api.v1.DeleteWebhookRequest\x1a#.mag18_api.v1.DeleteWebhookResponse\x12[\n\x0eListDeliveries\x12#.mag18_api.v1.ListDeliveriesRequest\x1a$.mag18_api.v1.ListDeliveriesResponse\x12R\n\x0bSetMentions\x12 .mag18_api.v1.SetMentionsRequest\x1a!.mag18_api.v1.SetMentionsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"mag18_api/v1/webhook_service.proto\x12\x0cmag18_api.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17mag18_api/v1/feed.proto\x1a mag18_api/v1/inbox_service.proto\x1a\x19mag18_api/v1/limits.proto\"\xdb\x01\n\x14\x43reateWebhookRequest\x12\x0b\n\x03url\x18\x01 \x01(\t\x12)\n\x05style\x18\x02 \x01(\x0e\x32\x1a.mag18_api.v1.WebhookStyle\x12-\n\x07subject\x18\x03 \x01(\x0b\x32\x1c.mag18_api.v1.WebhookSubject\x12\x30\n\x05kinds\x18\x04 \x03(\x0e\x32\x1b.mag18_api.v1.FeedEventKindB\x04\xc8\xa5\x19@\x12\x16\n\x0emention_others\x18\x05 \x01(\x08\x12\x12\n\nrequest_id\x18\x06 \x01(\t\"O\n\x15\x43reateWebhookResponse\x12&\n\x07webhook\x18\x01 \x01(\x0b\x32\x15.mag18_api.v1.Webhook\x12\x0e\n\x06secret\x18\x02 \x01(\t\"<\n\x13ListWebhooksRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"\x99\x01\n\x14ListWebhooksResponse\x12\'\n\x08webhooks\x18\x01 \x03(\x0b\x32\x15.mag18_api.v1.Webhook\x12\x15\n\rallowed_hosts\x18\x02 \x03(\t\x12(\n\x08mentions\x18\x03 \x01(\x0b\x32\x16.mag18_api.v1.Mentions\x12\x17\n\x0fnext_page_token\x18\x04 \x01(\t\"*\n\x14\x44\x65leteWebhookRequest\x12\x12\n\nwebhook_id\x18\x01 \x01(\t\"\x17\n\x15\x44\x65leteWebhookResponse\"\xd1\x01\n\x08\x44\x65livery\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12)\n\x04kind\x18\x02 \x01(\x0e\x32\x1b.mag18_api.v1.FeedEventKind\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07\x61ttempt\x18\x04 \x01(\x05\x12\x0e\n\x06status\x18\x05 \x01(\x05\x12\x0f\n\x07\x66\x61ilure\x18\x06 \x01(\t\x12,\n\x08retry_at\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"R\n\x15ListDeliveriesRequest\x12\x12\n\nwebhook_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"n\n\x16ListDeliveriesResponse\x12*\n\ndeliveries\x18\x01 \x03(\x0b\x32\x16.mag18_api.v1.Delivery\x12\x0f\n\x07waiting\x18\x02 \x01(\x05\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\":\n\x08Mentions\x12\x17\n\x0f\x64iscord_user_id\x18\x01 \x01(\t\x12\x15\n\rslack_user_id\x18\x02 \x01(\t\">\n\x12SetMentionsRequest\x12(\n\x08mentions\x18\x01 \x01(\x0b\x32\x16.mag18_api.v1.Mentions\"\x15\n\x13SetMentionsResponse2\xcc\x03\n\x0eWebhookService\x12X\n\rCreateWebhook\x12\".mag18_api.v1.CreateWebhookRequest\x1a#.mag18_api.v1.CreateWebhookResponse\x12U\n\x0cListWebhooks\x12!.mag18_api.v1.ListWebhooksRequest\x1a\".mag18_api.v1.ListWebhooksResponse\x12X\n\rDeleteWebhook\x12\".mag18_api.v1.DeleteWebhookRequest\x1a#.mag18_api.v1.DeleteWebhookResponse\x12[\n\x0eListDeliveries\x12#.mag18_api.v1.ListDeliveriesRequest\x1a$.mag18_api.v1.ListDeliveriesResponse\x12R\n\x0bSetMentions\x12 .mag18_api.v1.SetMentionsRequest\x1a!.mag18_api.v1.SetMentionsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -42,25 +42,25 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CREATEWEBHOOKRESPONSE']._serialized_start=393
   _globals['_CREATEWEBHOOKRESPONSE']._serialized_end=472
   _globals['_LISTWEBHOOKSREQUEST']._serialized_start=474
-  _globals['_LISTWEBHOOKSREQUEST']._serialized_end=495
-  _globals['_LISTWEBHOOKSRESPONSE']._serialized_start=498
-  _globals['_LISTWEBHOOKSRESPONSE']._serialized_end=626
-  _globals['_DELETEWEBHOOKREQUEST']._serialized_start=628
-  _globals['_DELETEWEBHOOKREQUEST']._serialized_end=670
-  _globals['_DELETEWEBHOOKRESPONSE']._serialized_start=672
-  _globals['_DELETEWEBHOOKRESPONSE']._serialized_end=695
-  _globals['_DELIVERY']._serialized_start=698
-  _globals['_DELIVERY']._serialized_end=907
-  _globals['_LISTDELIVERIESREQUEST']._serialized_start=909
-  _globals['_LISTDELIVERIESREQUEST']._serialized_end=952
-  _globals['_LISTDELIVERIESRESPONSE']._serialized_start=954
-  _globals['_LISTDELIVERIESRESPONSE']._serialized_end=1039
-  _globals['_MENTIONS']._serialized_start=1041
-  _globals['_MENTIONS']._serialized_end=1099
-  _globals['_SETMENTIONSREQUEST']._serialized_start=1101
-  _globals['_SETMENTIONSREQUEST']._serialized_end=1163
-  _globals['_SETMENTIONSRESPONSE']._serialized_start=1165
-  _globals['_SETMENTIONSRESPONSE']._serialized_end=1186
-  _globals['_WEBHOOKSERVICE']._serialized_start=1189
-  _globals['_WEBHOOKSERVICE']._serialized_end=1649
+  _globals['_LISTWEBHOOKSREQUEST']._serialized_end=534
+  _globals['_LISTWEBHOOKSRESPONSE']._serialized_start=537
+  _globals['_LISTWEBHOOKSRESPONSE']._serialized_end=690
+  _globals['_DELETEWEBHOOKREQUEST']._serialized_start=692
+  _globals['_DELETEWEBHOOKREQUEST']._serialized_end=734
+  _globals['_DELETEWEBHOOKRESPONSE']._serialized_start=736
+  _globals['_DELETEWEBHOOKRESPONSE']._serialized_end=759
+  _globals['_DELIVERY']._serialized_start=762
+  _globals['_DELIVERY']._serialized_end=971
+  _globals['_LISTDELIVERIESREQUEST']._serialized_start=973
+  _globals['_LISTDELIVERIESREQUEST']._serialized_end=1055
+  _globals['_LISTDELIVERIESRESPONSE']._serialized_start=1057
+  _globals['_LISTDELIVERIESRESPONSE']._serialized_end=1167
+  _globals['_MENTIONS']._serialized_start=1169
+  _globals['_MENTIONS']._serialized_end=1227
+  _globals['_SETMENTIONSREQUEST']._serialized_start=1229
+  _globals['_SETMENTIONSREQUEST']._serialized_end=1291
+  _globals['_SETMENTIONSRESPONSE']._serialized_start=1293
+  _globals['_SETMENTIONSRESPONSE']._serialized_end=1314
+  _globals['_WEBHOOKSERVICE']._serialized_start=1317
+  _globals['_WEBHOOKSERVICE']._serialized_end=1777
 # @@protoc_insertion_point(module_scope)

@@ -16,7 +16,7 @@ type Rpc<I extends DescMessage, Result> = (request?: MessageInitShape<I>, option
 /** Protobuf lets any message be missing, but these are in every answer that has a field for them. */
 type Answer<M> = M & { [Name in keyof M & ("result" | "view" | "account")]-?: NonNullable<M[Name]> };
 
-type ListNames<M> = { [Name in keyof M]-?: M[Name] extends unknown[] ? Name : never }[keyof M];
+type ListNames<M> = { [Name in keyof M]-?: M[Name] extends object[] ? Name : never }[keyof M];
 type Item<M> = M[ListNames<M>] extends (infer Each)[] ? Each : never;
 
 interface Paged<I extends DescMessage, Page> {
@@ -65,7 +65,7 @@ function unary(connection: Connection, method: DescMethodUnary) {
   }
 
   async function* items(request?: object, options?: CallOptions) {
-    const lists = method.output.fields.filter(({ fieldKind }) => fieldKind === "list");
+    const lists = method.output.fields.filter((field) => field.fieldKind === "list" && field.listKind === "message");
     for await (const page of pages(request, options)) yield* lists.flatMap(({ localName }) => page[localName]);
   }
 

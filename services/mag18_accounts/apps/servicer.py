@@ -10,10 +10,11 @@ from mag18_accounts.accounts import Accounts
 from mag18_accounts.apps import grants
 from mag18_accounts.apps.protocol import Request, Server, metadata, refuse
 from mag18_accounts.apps.sign_in import SignIns
-from mag18_accounts.messages import own_or_as_admin, page_of, scope_numbers, timestamp
+from mag18_accounts.messages import own_or_as_admin, scope_numbers, timestamp
 from mag18_accounts.refusals import GatewayUnknown
 from mag18_api.v1 import account_service_pb2 as pb
 from mag18_runtime.callers import Caller, needs, open_to_anyone
+from mag18_runtime.paging import page_of
 from mag18_runtime.runtime import Runtime
 from mag18_runtime.settings import checked_origin
 from mag18_shared.account import Token

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mag18_api.v1.feed_pb2 import FeedEvent
 from mag18_api.v1.inbox_service_pb2 import Webhook
-from mag18_api.v1.webhook_service_pb2 import Delivery, ListDeliveriesResponse
+from mag18_api.v1.webhook_service_pb2 import Delivery
 from mag18_messaging.webhooks.store import Hook, HookId, HookStore
 from mag18_store import Store
 from mag18_store.client import Script
@@ -132,10 +132,12 @@ class Outbox:
         ]
         await self._store.transact(writes, only_if=(keys.record, "url", hook.url.encode()))
 
-    async def deliveries(self, hook_id: HookId) -> ListDeliveriesResponse:
-        keys, redis = self._hooks.keys(hook_id), self._store.redis
-        logged = map(Delivery.FromString, await redis.call(keys.log, ("LRANGE", keys.log, 0, -1)))
-        return ListDeliveriesResponse(deliveries=logged, waiting=await redis.zcard(keys.outbox))
+    async def deliveries(self, hook_id: HookId) -> list[Delivery]:
+        key = self._hooks.keys(hook_id).log
+        return list(map(Delivery.FromString, await self._store.redis.call(key, ("LRANGE", key, 0, -1))))
+
+    async def waiting(self, hook_id: HookId) -> int:
+        return await self._store.redis.zcard(self._hooks.keys(hook_id).outbox)
 
     async def _settle(self, taken: Taken, again: bytes, after_seconds: float, rest_seconds: float) -> None:
         arguments = (str(taken.hook_id), taken.holder, taken.item, again, _ms(after_seconds), _ms(rest_seconds))

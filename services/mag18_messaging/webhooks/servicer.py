@@ -15,6 +15,7 @@ from mag18_messaging.webhooks.outbox import Outbox
 from mag18_messaging.webhooks.sender import reading_as
 from mag18_messaging.webhooks.store import INBOX, Hook, HookId, HookStore
 from mag18_runtime.callers import Caller, Scope, needs
+from mag18_runtime.paging import page_of
 from mag18_store.keys import derive_id
 
 SECRET_BYTES = 32
@@ -66,9 +67,15 @@ class Webhooks:
     @needs(Scope.PLAY)
     async def ListWebhooks(self, request: pb.ListWebhooksRequest, caller: Caller) -> pb.ListWebhooksResponse:
         caller.require_no_app()
-        webhooks = [hook.shown for hook in await self._hooks.owned_by(caller.account_id)]
-        mentions = await self._hooks.mentions(caller.account_id)
-        return pb.ListWebhooksResponse(webhooks=webhooks, allowed_hosts=self.hosts, mentions=mentions)
+        owned = [hook.shown for hook in await self._hooks.owned_by(caller.account_id)]
+        webhooks = {(each.created_at.ToDatetime(), each.webhook_id): each for each in owned}
+        page, next_page_token = page_of(webhooks, request, "webhooks", caller.account_id)
+        return pb.ListWebhooksResponse(
+            webhooks=page,
+            allowed_hosts=self.hosts,
+            mentions=await self._hooks.mentions(caller.account_id),
+            next_page_token=next_page_token,
+        )
 
     @needs(Scope.PLAY)
     async def DeleteWebhook(self, request: pb.DeleteWebhookRequest, caller: Caller) -> pb.DeleteWebhookResponse:
@@ -81,7 +88,11 @@ class Webhooks:
         caller.require_no_app()
         if not await self._hooks.get(hook_id := HookId(caller.account_id, request.webhook_id)):
             raise Refused(NoSuchWebhook())
-        return await self._outbox.deliveries(hook_id)
+        logged = await self._outbox.deliveries(hook_id)
+        deliveries = {(each.time.ToDatetime(), f"{each.event_id} {each.attempt}"): each for each in logged}
+        page, next_page_token = page_of(deliveries, request, "deliveries", str(hook_id), newest_first=True)
+        waiting = await self._outbox.waiting(hook_id)
+        return pb.ListDeliveriesResponse(deliveries=page, waiting=waiting, next_page_token=next_page_token)
 
     @needs(Scope.PLAY)
     async def SetMentions(self, request: pb.SetMentionsRequest, caller: Caller) -> pb.SetMentionsResponse:

@@ -95,7 +95,7 @@ function Health({ stopped, failure, failedAt, deliveredAt }: Webhook) {
 
 function Deliveries({ webhook }: { webhook: Webhook }) {
   const { value, error } = useLoad(
-    (options) => api.listDeliveries({ webhookId: webhook.webhookId }, options),
+    (options) => api.listDeliveries({ webhookId: webhook.webhookId, pageSize: 100 }, options),
     [webhook],
   );
   if (!value) return <p class="hint">{error?.message ?? "Loading…"}</p>;
