@@ -3,13 +3,13 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from contextvars import copy_context
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from threading import Thread
 from time import monotonic
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from mag18.bots import Bot, ClockReading
 from mag18.bots.bot import next_choice
@@ -31,17 +31,19 @@ T = TypeVar("T")
 async def play_seats(client: Client, game_id: str, bot: Bot) -> Game | None:
     """Decide for the account's seats in a game until it is over, and give the finished game.
 
-    Gives None if the game is called off, or the account holds no seat in it any more. The bot thinks in a thread.
+    Gives None if the game is called off, or the account holds no seat in it any more. The bot thinks in a thread,
+    which is not waited for once the game is over.
     """
     account_id = (await client.accounts.who_am_i()).account.account_id
     known_version = (await client.views.get(game_id)).version
-    table = Table(game_id)
-    watch = client.views.watch(game_id, after_version=0, skip_lines=True, skip_suggested_runs=True)
-    async with client.games.stream() as moves, aclosing(watch) as updates:
-        player = _Player(client, moves, bot)
-        try:
+    tables, clock = asyncio.Queue[Table | None](), _ServerClock()
+
+    async def watch() -> Game | None:
+        table = Table(game_id)
+        updates = client.views.watch(game_id, after_version=0, skip_lines=True, skip_suggested_runs=True)
+        async with aclosing(updates):
             async for update in updates:
-                player.server_clock.hear(update.server_time.ToDatetime(UTC))
+                clock.hear(update.server_time.ToDatetime(UTC))
                 if not update.HasField("entry"):
                     continue
                 table = after_entry(table, update.entry)
@@ -49,18 +51,37 @@ async def play_seats(client: Client, game_id: str, bot: Bot) -> Game | None:
                     continue
                 if table.status is GameStatus.FINISHED:
                     return table.game
-                if table.cancelled or not (chairs := table.chairs_of(account_id)):
+                if table.cancelled or not table.chairs_of(account_id):
                     break
-                await player.follow(
-                    table, [each for each in chairs if each.seat in table.waiting_for and not each.is_out]
-                )
+                tables.put_nowait(table)
+        return None
+
+    async with client.games.stream() as moves:
+        watching = asyncio.create_task(watch())
+        watching.add_done_callback(lambda _: tables.put_nowait(None))
+        player = _Player(client, moves, bot, clock, watching)
+        try:
+            with suppress(_NoLongerAsked):
+                while table := await tables.get():
+                    chairs = table.chairs_of(account_id) if tables.empty() else []  # Only the latest position asks.
+                    await player.follow(
+                        table, [each for each in chairs if each.seat in table.waiting_for and not each.is_out]
+                    )
+            return await watching
         except ApiError as error:
             if error.code != "NO_SUCH_GAME":  # As a private game is, to a player who has been replaced.
                 raise
-    return None
+            return None
+        finally:
+            watching.cancel()
+            await asyncio.gather(watching, return_exceptions=True)
 
 
-async def _in_own_thread(work: Callable[[], T]) -> T:
+class _NoLongerAsked(Exception):
+    """The watch ended while the bot was thinking."""
+
+
+def _in_own_thread(work: Callable[[], T]) -> asyncio.Future[T]:
     """In a pool's few threads games would wait for each other, and the program's exit for a bot that hangs."""
     outcome = Future[T]()
     outcome.set_running_or_notify_cancel()
@@ -74,7 +95,7 @@ async def _in_own_thread(work: Callable[[], T]) -> T:
             outcome.set_exception(error)
 
     Thread(target=copy_context().run, args=[run], daemon=True).start()
-    return await asyncio.wrap_future(outcome)
+    return asyncio.wrap_future(outcome)
 
 
 class _ServerClock:
@@ -92,10 +113,12 @@ class _ServerClock:
 
 
 class _Player:
-    def __init__(self, client: Client, moves: MoveStream, bot: Bot) -> None:
+    def __init__(
+        self, client: Client, moves: MoveStream, bot: Bot, clock: _ServerClock, watching: asyncio.Future[Game | None]
+    ) -> None:
         self._games, self._moves, self._bot = client.games, moves, bot
         self._tried: list[Move] = []
-        self.server_clock = _ServerClock()
+        self._server_clock, self._watching = clock, watching
 
     async def follow(self, table: Table, asked: list[Chair]) -> None:
         if not table.proposers:
@@ -127,11 +150,19 @@ class _Player:
             clock_reader.set(partial(self._read_clock, table, asked) if table.settings.clock else None)
             return decide()
 
-        return await _in_own_thread(with_clock)
+        thinking = _in_own_thread(with_clock)
+        try:
+            either: list[asyncio.Future[Any]] = [thinking, self._watching]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+            if not thinking.done():
+                raise _NoLongerAsked
+            return thinking.result()
+        finally:
+            thinking.cancel()
 
     def _read_clock(self, table: Table, asked: list[Chair]) -> ClockReading:
         """One answer may stand for several of the account's seats, and is due by the shortest of their clocks."""
-        clock, left = table.settings.clock, min(time_left(table, chair, self.server_clock.now()) for chair in asked)
+        clock, left = table.settings.clock, min(time_left(table, chair, self._server_clock.now()) for chair in asked)
         if isinstance(clock, LiveClock):
             return ClockReading(left, clock.increment, per_decision=False)
         return ClockReading(left, timedelta(0), per_decision=True)

@@ -5,12 +5,22 @@ import os
 from datetime import timedelta
 from itertools import pairwise
 from statistics import median
-from threading import Barrier
+from threading import Barrier, Event
 
 import pytest
 
 from mag18 import Bot, ClockReading, EndGame
-from mag18_client import AddTime, LiveClock, Rewind, SeatPlan, SlowClock, TableSettings, play_seats
+from mag18_client import (
+    AddTime,
+    EndPlay,
+    LiveClock,
+    MoveForSeat,
+    Rewind,
+    SeatPlan,
+    SlowClock,
+    TableSettings,
+    play_seats,
+)
 from tests.mag18_game.tables import history, serving, view_when
 from tests.support.games import start_game
 from tests.support.services import api_error
@@ -78,6 +88,43 @@ async def test_games_do_not_wait_for_each_others_thinking(backend):
     await asyncio.gather(*map(games.start, game_ids))
     finished = await asyncio.gather(*(play_seats(player.client, game_id, Waiter()) for game_id in game_ids))
     assert all(game.is_over for game in finished)
+
+
+class Sleeper(Bot):
+    """Thinks until it is woken."""
+
+    def __init__(self):
+        self.thinking, self.woken = Event(), Event()
+        self.asked_after = []
+
+    def choose(self, game):
+        self.asked_after.append(len(game.history))
+        self.thinking.set()
+        self.woken.wait(120)
+        return EndGame()
+
+
+async def test_a_bot_that_hangs_is_not_waited_for_once_the_game_is_over(backend):
+    started, bot = await start_game(backend.new_player, 2), Sleeper()
+    playing = asyncio.create_task(play_seats(started.acting.client, started.game_id, bot))
+    assert await asyncio.to_thread(bot.thinking.wait, 60)
+    await backend.admin.games.intervene(started.game_id, EndPlay(), "The hall closes")
+    assert (await asyncio.wait_for(playing, 60)).is_over
+    bot.woken.set()
+
+
+async def test_a_bot_that_fell_behind_skips_the_positions_that_it_missed(backend):
+    player, bot, missed = await backend.new_player(), Sleeper(), 20
+    game = await player.client.games.create(2, seats=[SeatPlan(player.account_id)] * 2, hotseat=True)
+    await player.client.games.start(game.game_id)
+    playing = asyncio.create_task(play_seats(player.client, game.game_id, bot))
+    assert await asyncio.to_thread(bot.thinking.wait, 60)
+    for _ in range(missed):
+        await backend.admin.games.intervene(game.game_id, MoveForSeat(), "Too slow")
+    bot.woken.set()
+    assert (await playing).is_over
+    assert (bot.asked_after[0], bot.asked_after[-1]) == (0, missed)
+    assert len(bot.asked_after) < missed  # Its watch may still be bringing the last few.
 
 
 async def test_a_live_game_is_given_as_the_librarys_without_its_undone_moves(backend):

@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import UTC, datetime
 
 import pytest
 
@@ -28,7 +28,7 @@ def test_a_token_from_elsewhere_is_refused(token):
 
 @pytest.mark.parametrize(("newest_first", "pages"), [(False, ["ab", "cd"]), (True, ["dc", "ba"])])
 def test_a_short_list_skips_and_repeats_nothing_when_a_page_s_last_item_goes(newest_first, pages):
-    items = {(datetime(2026, 1, day), name): name for day, name in [(2, "c"), (1, "a"), (3, "d"), (2, "b")]}
+    items = {(datetime(2026, 1, day, tzinfo=UTC), name): name for day, name in [(2, "c"), (1, "a"), (3, "d"), (2, "b")]}
     first, token = page_of(items, ListTokensRequest(page_size=2), "letters", newest_first=newest_first)
     items = {key: name for key, name in items.items() if name != first[-1]}
     second, end = page_of(items, ListTokensRequest(page_size=2, page_token=token), "letters", newest_first=newest_first)
