@@ -231,7 +231,11 @@ async def test_a_referee_settles_online_tables_and_sends_nothing_that_was_overta
     await desk.page.get_by_label("quiet for").select_option(label="a minute")
     await desk.sees(re.compile(f"Table 1 of round 1 waits for Entrant No({a}|{b})"))
     await expect(desk.button("Settings and ending…")).to_have_count(0)
-    await do(desk, "Announce…", "Announce", {"What to tell": "Ten minutes left"}, reason="")
+    await desk.click("Announce…")
+    send = await fill_in(desk, "Announce", {"What to tell": "Ten minutes left"})
+    await desk.page.keyboard.press("Escape")
+    await send.click()
+    await expect(desk.page.get_by_role("dialog")).to_have_count(0)
     assert [each.text for each in (await cup.view()).announcements] == ["Ten minutes left"]
 
     await desk.click("Correct table 1")

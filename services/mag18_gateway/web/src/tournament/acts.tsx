@@ -8,7 +8,7 @@ import { Field } from "../kit/fields";
 import { sentenceOf } from "../kit/notices";
 import { address } from "../kit/router";
 
-const MOST_REASON_CHARS = 500;
+const MAX_REASON_CHARS = 500;
 
 export interface Act {
   /** Names it in the list, and on the button that sends it. */
@@ -99,6 +99,7 @@ export function ActDialog(props: ActsProps) {
 
 function Dialog({ subject, view, reload }: ActsProps & { subject: NonNullable<typeof opened.value> }) {
   const [isSending, setSending] = useState(false);
+  const [isEdited, setEdited] = useState(false);
   const basisIn = (each: TournamentView) => JSON.stringify(subject.basis?.(each));
   const isAsOpened = basisIn(view) === basisIn(subject.view);
   const isOvertaken = !isSending && !isAsOpened;
@@ -143,7 +144,8 @@ function Dialog({ subject, view, reload }: ActsProps & { subject: NonNullable<ty
       ref={dialog}
       class="card acts"
       aria-labelledby="act-heading"
-      onCancel={(event) => isSending && event.preventDefault()}
+      onInput={() => setEdited(true)}
+      onCancel={(event) => (isSending || isEdited) && event.preventDefault()} // A stray Escape loses no text.
       onClose={close}
       onClickCapture={(event) =>
         event.detail > 1 && (event.target as Element).closest("button") && event.preventDefault()
@@ -194,7 +196,7 @@ function Dialog({ subject, view, reload }: ActsProps & { subject: NonNullable<ty
 export function ReasonField({ initial }: { initial?: string }) {
   return (
     <Field label="Reason, which entrants can read and the log keeps for good">
-      <input name="reason" required maxLength={MOST_REASON_CHARS} autocomplete="off" defaultValue={initial} />
+      <input name="reason" required maxLength={MAX_REASON_CHARS} autocomplete="off" defaultValue={initial} />
     </Field>
   );
 }
