@@ -16,7 +16,7 @@ import { ViewService } from "./generated/mag18_api/v1/view_service_pb.js";
 const MY_SEAT = 1;
 const FAVOURITES = ["layTile", "buyShare", "draftMinor"];
 const PASSING = [Code.Unavailable, Code.DeadlineExceeded, Code.Aborted];
-const MOST_ATTEMPTS = 8;
+const MAX_ATTEMPTS = 8;
 
 const withToken = (next) => (request) => {
   request.header.set("authorization", `Bearer ${process.env.MAG18_TOKEN ?? ""}`);
@@ -37,7 +37,7 @@ const withRetries = (next) => async (request) => {
 
 /** Pauses if the connection broke or the server is away, and otherwise throws the error. */
 async function waitOut(error, attempt) {
-  if (attempt === MOST_ATTEMPTS || !PASSING.includes(ConnectError.from(error).code) || isStale(error)) throw error;
+  if (attempt === MAX_ATTEMPTS || !PASSING.includes(ConnectError.from(error).code) || isStale(error)) throw error;
   await sleep(100 * 2 ** attempt);
 }
 

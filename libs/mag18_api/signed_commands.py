@@ -19,7 +19,7 @@ from mag18_table.commands import Role
 from mag18_table.orders import Instruction
 
 REMEMBERED = 20_000
-LONGEST_REMEMBERED = 256
+MAX_REMEMBERED_BYTES = 256
 
 JOINING = (game.JoinGame, tournament.RegisterEntrant, tournament.ClaimEntry)
 """An account sends these from any device, and its keys in the log begin with that device's."""
@@ -52,7 +52,7 @@ def command_of(request: Any) -> GameCommand | TournamentCommand | None:
 
 def is_signed_as(kind: str, signed: bytes, command: Any, role: Role) -> bool:
     """Whether a command in a log of this kind is the one that these bytes ask for."""
-    sent = (_remembered if len(signed) <= LONGEST_REMEMBERED else _read)(kind, signed)
+    sent = (_remembered if len(signed) <= MAX_REMEMBERED_BYTES else _read)(kind, signed)
     if sent is None or sent.command.__class__ is not command.__class__:
         return False
     if sent.command == command:

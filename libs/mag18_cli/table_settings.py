@@ -8,8 +8,8 @@ import typer
 from mag18.words import Option
 from mag18_cli.spans import span_option
 from mag18_table.settings import (
-    MOST_HOLIDAY_DAYS,
-    MOST_QUIET_HOURS,
+    MAX_HOLIDAY_DAYS,
+    MAX_QUIET_HOURS,
     Clock,
     ExpiryPolicy,
     LiveClock,
@@ -24,8 +24,8 @@ Bank = Annotated[timedelta | None, span_option("A live clock: each player's time
 Increment = Annotated[timedelta | None, span_option("With --bank: the time gained with each move.")]
 MoveTime = Annotated[timedelta | None, span_option("A slow clock: the time for each decision.")]
 QuietFrom = Annotated[int, typer.Option(min=0, max=23, help="The local hour at which quiet hours begin.")]
-QuietHours = Annotated[int, typer.Option(min=0, max=MOST_QUIET_HOURS, help="With --move-time: each night.")]
-HolidayDays = Annotated[int, typer.Option(min=0, max=MOST_HOLIDAY_DAYS, help="With --move-time: a game.")]
+QuietHours = Annotated[int, typer.Option(min=0, max=MAX_QUIET_HOURS, help="With --move-time: each night.")]
+HolidayDays = Annotated[int, typer.Option(min=0, max=MAX_HOLIDAY_DAYS, help="With --move-time: a game.")]
 
 
 def clock_of(

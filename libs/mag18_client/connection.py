@@ -27,9 +27,9 @@ Request = TypeVar("Request", bound=Message)
 Response = TypeVar("Response", bound=Message)
 
 ATTEMPT_SECONDS = 15.0
-FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.05, 2.0
+FIRST_PAUSE_SECONDS, MAX_PAUSE_SECONDS = 0.05, 2.0
 HEALTHY_STREAM_SECONDS = 10.0
-MOST_SIGNINGS = 5
+MAX_SIGNINGS = 5
 
 # How a broken connection or a dying server shows, when no service gives a reason.
 _BREAKS = frozenset({"CANCELLED", "DEADLINE_EXCEEDED", "INTERNAL", "UNKNOWN"})
@@ -77,7 +77,7 @@ class Connection:
     async def send(self, request: Message, attempt: Callable[[], Awaitable[Response]]) -> Response:
         """Sign a request if it is a command, make attempts at it, and keep the receipts in its answer."""
         signer = self.signer if self.signer and self.signer.signs(request) else None
-        for signings_left in reversed(range(MOST_SIGNINGS)):
+        for signings_left in reversed(range(MAX_SIGNINGS)):
             if signer:
                 signer.sign(request, self.account_id)
             try:
@@ -195,7 +195,7 @@ class _Patience:
         pause = (hint or 0) + self._pause_seconds * random.uniform(0.5, 1)
         if not may_pass or time.monotonic() + pause > self._ends_at:
             raise error from None
-        self._pause_seconds = min(2 * self._pause_seconds, LONGEST_PAUSE_SECONDS)
+        self._pause_seconds = min(2 * self._pause_seconds, MAX_PAUSE_SECONDS)
         await asyncio.sleep(pause)
 
 

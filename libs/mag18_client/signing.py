@@ -18,7 +18,7 @@ from mag18_client.versions import REMEMBERED_GAMES
 from mag18_store.senders import Sending
 from mag18_store.signing import PrivateKey
 
-MOST_KEY_FILE_BYTES = 1024
+MAX_KEY_FILE_BYTES = 1024
 
 
 def key_in(path: Path) -> PrivateKey:
@@ -30,7 +30,7 @@ def key_in(path: Path) -> PrivateKey:
             os.fsync(new.fileno())
             os.link(new.name, path)
     with path.open(encoding="utf-8-sig", errors="replace") as file:
-        return PrivateKey.from_text(file.read(MOST_KEY_FILE_BYTES))
+        return PrivateKey.from_text(file.read(MAX_KEY_FILE_BYTES))
 
 
 class _Seen(NamedTuple):

@@ -10,7 +10,7 @@ from mag18_competition.state import TournamentStatus
 from mag18_competition.view import TournamentProgress, name_of
 from mag18_table.names import Names
 
-MOST_ALIKE = 3
+MAX_ALIKE = 3
 """A longer run of events of one kind is told as its first and a count."""
 
 
@@ -32,7 +32,7 @@ def narrate(events: Sequence[e.Event], names: Mapping[int, str], handles: Mappin
     ends_a_game = any(isinstance(event, e.TableTimeCalled) for event in events)
     for _, run in groupby(events, type):
         alike = list(run)
-        told = alike if len(alike) <= MOST_ALIKE else alike[:1]
+        told = alike if len(alike) <= MAX_ALIKE else alike[:1]
         rest = f", and {len(alike) - 1} more likewise" if len(told) < len(alike) else ""
         for event in told:
             reason = getattr(event, "reason", "") or getattr(event, "text", "") or getattr(event, "message", "")

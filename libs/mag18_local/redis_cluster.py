@@ -18,8 +18,8 @@ from mag18_local.redis_files import RedisServerError
 from mag18_local.redis_server import RedisServer
 
 HOST = "127.0.0.1"
-SETTLE_TIMEOUT_S = 60
-POLL_S = 0.05
+SETTLE_TIMEOUT_SECONDS = 60
+POLL_SECONDS = 0.05
 MIGRATE_BATCH_KEYS = 100
 MIGRATE_TIMEOUT_MS = 10_000
 
@@ -179,11 +179,11 @@ async def local_cluster(
 
 async def _until(check: Callable[[], Awaitable[object]]) -> None:
     failure = None
-    for _ in range(round(SETTLE_TIMEOUT_S / POLL_S)):
+    for _ in range(round(SETTLE_TIMEOUT_SECONDS / POLL_SECONDS)):
         try:
             if await check():
                 return
         except RedisError as error:
             failure = error
-        await asyncio.sleep(POLL_S)
-    raise RedisServerError(f"The cluster did not settle within {SETTLE_TIMEOUT_S} s.") from failure
+        await asyncio.sleep(POLL_SECONDS)
+    raise RedisServerError(f"The cluster did not settle within {SETTLE_TIMEOUT_SECONDS} s.") from failure

@@ -27,13 +27,13 @@ from mag18_runtime.data_folder import DataFolder
 from mag18_runtime.settings import CannotStart
 
 MAX_SOCKET_PATH_BYTES = 103  # Linux allows 107 and macOS 103.
-PREDECESSOR_WAIT_S = 5.0
-POLL_S = 0.01
-ASK_TO_STOP_EVERY_S = 2.0
-WATCH_S = 0.25
-PROBATION_S = 2.0
+PREDECESSOR_WAIT_SECONDS = 5.0
+POLL_SECONDS = 0.01
+ASK_TO_STOP_EVERY_SECONDS = 2.0
+WATCH_SECONDS = 0.25
+PROBATION_SECONDS = 2.0
 """Longer than the health check takes to write, which is when a server on a full disk dies."""
-LONGEST_PAUSE_S = 10.0
+MAX_PAUSE_SECONDS = 10.0
 FULL_DISK_BYTES = 1 << 20
 SOCKET_NAME = "redis.sock"
 DURABLE = ("--appendonly", "yes", "--appendfsync", "always", "--save", "", "--maxmemory-policy", "noeviction")
@@ -72,11 +72,11 @@ def spawn_dependent(
 async def locked_log(folder: Path) -> AsyncIterator[IO[bytes]]:
     """Keep two servers out of one folder. A server inherits its log and the lock, which lasts until it ends."""
     with (folder / LOG_NAME).open("ab") as file:
-        for _ in range(round(PREDECESSOR_WAIT_S / POLL_S)):
+        for _ in range(round(PREDECESSOR_WAIT_SECONDS / POLL_SECONDS)):
             with suppress(BlockingIOError):
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 break
-            await asyncio.sleep(POLL_S)
+            await asyncio.sleep(POLL_SECONDS)
         else:
             raise RedisServerError(f"A Redis server is already using {folder}.")
         yield file
@@ -121,13 +121,13 @@ class RedisServer:
 
     async def keep_running(self) -> NoReturn:
         """Start the server again whenever it ends unasked, ever more slowly while it keeps failing."""
-        pause_s, last_failure = WATCH_S, ""
+        pause_seconds, last_failure = WATCH_SECONDS, ""
         while True:
-            await asyncio.sleep(pause_s)
+            await asyncio.sleep(pause_seconds)
             if not self._is_wanted or self._process.poll() is None:
-                pause_s = WATCH_S
+                pause_seconds = WATCH_SECONDS
                 continue
-            pause_s = min(2 * pause_s, LONGEST_PAUSE_S)
+            pause_seconds = min(2 * pause_seconds, MAX_PAUSE_SECONDS)
             if not last_failure:
                 log.error("Redis stopped, and is being started again", cause=self._last_words())
             try:
@@ -139,14 +139,14 @@ class RedisServer:
                 last_failure = str(error)
             else:
                 log.warning("Redis is running again")
-                pause_s, last_failure = max(pause_s, PROBATION_S), ""
+                pause_seconds, last_failure = max(pause_seconds, PROBATION_SECONDS), ""
 
     async def _reap(self) -> None:
         assert self._process.stdin
         self._process.stdin.close()
         while self._process.returncode is None:
             try:
-                await asyncio.to_thread(self._process.wait, ASK_TO_STOP_EVERY_S)
+                await asyncio.to_thread(self._process.wait, ASK_TO_STOP_EVERY_SECONDS)
             except subprocess.TimeoutExpired:
                 self._process.terminate()  # A replica declines to stop while it writes its first journal.
 
@@ -156,7 +156,7 @@ class RedisServer:
                 with suppress(RedisConnectionError):
                     await redis.ping()
                     return
-                await asyncio.sleep(POLL_S)
+                await asyncio.sleep(POLL_SECONDS)
         if tail := await asyncio.to_thread(damaged_tail, self.folder, program):
             raise RedisServerError(
                 f"The journal in {self.folder} is damaged {tail.size:,} bytes from its end. To go on with all that "

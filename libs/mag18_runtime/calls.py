@@ -18,7 +18,7 @@ from mag18_api.headers import STREAM_ACCEPTED
 from mag18_runtime.addresses import FORWARDED_FOR, GATEWAY_KEY, calling_from, host_of, network_of
 from mag18_runtime.admission import Admission
 from mag18_runtime.callers import ANYONE, Access, Authenticator, Caller
-from mag18_runtime.concurrency import MOST_SECONDS_TO_OPEN, Lane
+from mag18_runtime.concurrency import MAX_SECONDS_TO_OPEN, Lane
 from mag18_runtime.refusals import MalformedRequestId, TokenMissing
 from mag18_runtime.registration import Registration
 from mag18_runtime.request_limits import RequestReader
@@ -27,9 +27,9 @@ from mag18_runtime.statuses import INTERNAL_ERROR, status_of
 from mag18_runtime.telemetry import CALL_SECONDS, REFUSALS
 from mag18_store.fairness import working_for
 
-MAX_REQUEST_ID_LENGTH = 64
+MAX_REQUEST_ID_CHARS = 64
 
-_REQUEST_ID = re.compile(rf"[!-~]{{1,{MAX_REQUEST_ID_LENGTH}}}")
+_REQUEST_ID = re.compile(rf"[!-~]{{1,{MAX_REQUEST_ID_CHARS}}}")
 
 log = structlog.get_logger()
 
@@ -44,7 +44,7 @@ def checked_request_id(request_id: str) -> str:
     if not request_id:
         return secrets.token_urlsafe(12)
     if not _REQUEST_ID.fullmatch(request_id):
-        raise Refused(MalformedRequestId(MAX_REQUEST_ID_LENGTH))
+        raise Refused(MalformedRequestId(MAX_REQUEST_ID_CHARS))
     return request_id
 
 
@@ -111,7 +111,7 @@ class Rpc:
                     return
                 end_opening = end_turn if self._lane is Lane.WATCHES else None
                 if end_opening:
-                    asyncio.get_running_loop().call_later(MOST_SECONDS_TO_OPEN, end_opening)
+                    asyncio.get_running_loop().call_later(MAX_SECONDS_TO_OPEN, end_opening)
                 async for response in responses:
                     if end_opening:
                         end_opening()

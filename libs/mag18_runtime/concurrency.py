@@ -12,8 +12,8 @@ from mag18_runtime.refusals import TooManyWaiting
 from mag18_runtime.request_limits import MAX_BYTES_BESIDES_FILES
 
 RETRY_SECONDS = 0.5
-BURST_CALLS, LULL_SECONDS, MOST_LULL_WAITS = 6, 0.02, 50
-MOST_SECONDS_TO_OPEN = 0.02
+BURST_CALLS, LULL_SECONDS, MAX_LULL_WAITS = 6, 0.02, 50
+MAX_SECONDS_TO_OPEN = 0.02
 """A watch holds its place until its first answer, or this long if it has nothing to say."""
 
 
@@ -42,7 +42,7 @@ class _Queue:
         """gRPC accepts calls one by one, in order. Work on a burst as it comes would keep others behind it."""
         self.settled = min(self.settled, self.backlog)
         if self.backlog > self.settled + BURST_CALLS:
-            for _ in range(MOST_LULL_WAITS):
+            for _ in range(MAX_LULL_WAITS):
                 before = self.backlog
                 await asyncio.sleep(LULL_SECONDS)
                 if self.backlog <= before:

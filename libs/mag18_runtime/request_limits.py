@@ -15,7 +15,7 @@ from mag18_api.v1 import limits_pb2
 from mag18_runtime.refusals import FieldTooLong, ListTooLong, MalformedRequest, RequestTooLarge
 
 MAX_BYTES_BESIDES_FILES = 64 * 2**10
-MAX_CHARACTERS = 5_000
+MAX_CHARS = 5_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +30,7 @@ class FieldLimits:
 @cache
 def limits_of(field: FieldDescriptor) -> FieldLimits:
     declared: Any = field.GetOptions().Extensions
-    by_default = MAX_CHARACTERS if field.type == FieldDescriptor.TYPE_STRING else 0
+    by_default = MAX_CHARS if field.type == FieldDescriptor.TYPE_STRING else 0
     length = declared[limits_pb2.max_length] or by_default
     return FieldLimits(declared[limits_pb2.max_items], length, field.message_type is not None)
 

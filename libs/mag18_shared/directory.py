@@ -22,7 +22,7 @@ from mag18_store.keys import is_id
 
 CACHE_SECONDS = 1.0
 CACHED_ACCOUNTS = 10_000
-MAX_TYPED_HANDLE_LENGTH = 128
+MAX_TYPED_HANDLE_CHARS = 128
 ERASURES_KEY = "side:{erasures}:accounts"
 ERASURES_DONE_KEY = "side:{erasures}:done"
 MARKS_KEY = "side:{bots}:marked"
@@ -146,7 +146,7 @@ class Directory:
         await self._store.redis.delete(self._account_key(account_id))
 
     async def holder_of(self, handle: str) -> str | None:
-        if len(handle) > MAX_TYPED_HANDLE_LENGTH:
+        if len(handle) > MAX_TYPED_HANDLE_CHARS:
             return None
         holder = await self._store.redis.hget(self._handle_key(handle), "account_id")
         return _text(holder) if holder else None

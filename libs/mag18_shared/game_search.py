@@ -26,7 +26,7 @@ from mag18_store.keys import checked_id
 from mag18_table.access import may_read
 from mag18_table.state import GameStatus
 
-MOST_GAMES_SEARCHED = 2_000
+MAX_GAMES_SEARCHED = 2_000
 
 _STATUSES, _SIZES = range(1, len(GameStatus) + 1), range(2, 7)
 _TIMES = ("created_since", "created_before", "ended_since", "ended_before")
@@ -91,7 +91,7 @@ class GameSearch:
         shelves = [*map(ix.PUBLIC.format, wanted[0]), *map(ix.PRIVATE.format, private)]
         found: list[GameSummary] = []
         position, searched, limit = after or newest, 0, size + 1
-        while len(found) <= size and searched < MOST_GAMES_SEARCHED:
+        while len(found) <= size and searched < MAX_GAMES_SEARCHED:
             listed = await self._lists.positions(shelves, position, limit, backwards=True)
             positions = [each for each in listed if each >= oldest]
             async for game in in_turns((await self._lists.summaries(positions)).values()):

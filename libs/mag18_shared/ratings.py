@@ -13,7 +13,7 @@ from mag18_api.v1.streams_pb2 import RatingStep
 from mag18_store import Store
 from mag18_store.connection import RedisCommand
 from mag18_store.errors import ListsNotReady, StoreFailure
-from mag18_store.read_model import POLL_S, WAIT_UNTIL_WHOLE_S
+from mag18_store.read_model import POLL_SECONDS, WAIT_UNTIL_WHOLE_SECONDS
 
 T = TypeVar("T")
 Ask: TypeAlias = Callable[[Sequence[RedisCommand]], Awaitable[list[Any]]]
@@ -71,11 +71,11 @@ class Ratings:
                 raise _Moved
             return replies
 
-        for _ in range(round(WAIT_UNTIL_WHOLE_S / POLL_S)):
+        for _ in range(round(WAIT_UNTIL_WHOLE_SECONDS / POLL_SECONDS)):
             if shown := await self._store.redis.call(STATE, ("HGET", STATE, SHOWN)):
                 with suppress(_Moved):
                     return await reading(Generation.shown_as(shown), ask)
-            await asyncio.sleep(POLL_S)
+            await asyncio.sleep(POLL_SECONDS)
         raise StoreFailure(ListsNotReady())
 
     async def conservative(self, account_ids: Sequence[str]) -> dict[str, float]:

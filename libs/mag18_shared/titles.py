@@ -9,7 +9,7 @@ from mag18.refusal import Kind, Refusal, Refused, refusal
 from mag18_store import Store
 from mag18_store.connection import RedisCommand
 
-LONGEST_TITLE = 80
+MAX_TITLE_CHARS = 80
 CACHE_SECONDS, CACHED_TITLES = 5, 20_000
 _JOINERS = "\u200c\u200d"
 """Of the invisible characters, only these are part of how words and emoji are written."""
@@ -31,8 +31,8 @@ def checked_title(typed: str) -> str:
     """In one line, without the invisible marks that come with pasted text or that could turn a line around."""
     shown = (each for each in typed if each in _JOINERS or unicodedata.category(each) != "Cf")
     text = " ".join(unicodedata.normalize("NFC", "".join(shown)).split())
-    if len(text) > LONGEST_TITLE or any(unicodedata.category(each) == "Cc" for each in text):
-        raise Refused(BadTitle(LONGEST_TITLE))
+    if len(text) > MAX_TITLE_CHARS or any(unicodedata.category(each) == "Cc" for each in text):
+        raise Refused(BadTitle(MAX_TITLE_CHARS))
     return text
 
 

@@ -25,7 +25,7 @@ PUBLIC, MEMBER, ENTERED, NOTICES = "public", "member:{}", "entered:{}", "notices
 """The topics. An account has `ENTERED` each tournament that may hold its details."""
 RULED = "ruled"
 """The topic of public tournaments that have voided or corrected a game."""
-MOST_IN_INBOX = 100
+MAX_IN_INBOX = 100
 ANNOUNCED_FOR = timedelta(weeks=1)
 BEAT_SECONDS = 0.1
 
@@ -37,14 +37,14 @@ class TournamentLists(ReadModel):
         super().__init__(store, "tournament.lists", tracked=RULED)
 
     def projector(self, logs: TournamentReader) -> Projector[Stored, TournamentRecord]:
-        return Projector(logs, "projection", self, project, beat_s=BEAT_SECONDS)
+        return Projector(logs, "projection", self, project, beat_seconds=BEAT_SECONDS)
 
     async def rows(self, positions: Sequence[str]) -> list[TournamentRow]:
         stored = await self.values(map(id_at, positions))
         return [TournamentRow.FromString(stored[id_at(each)]) for each in positions if id_at(each) in stored]
 
     async def notices(self, account_id: str) -> list[TournamentNotice]:
-        positions = await self.positions([NOTICES.format(account_id)], "", MOST_IN_INBOX, backwards=True)
+        positions = await self.positions([NOTICES.format(account_id)], "", MAX_IN_INBOX, backwards=True)
         oldest = datetime.now(UTC) - ANNOUNCED_FOR
         return [
             each.notice

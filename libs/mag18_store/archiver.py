@@ -20,7 +20,7 @@ from mag18_store.packing import fingerprint_of, pack
 
 AT_ONCE = 8
 SWEEPS_PER_WAIT = 10
-LEAST_PAUSE_S, MOST_PAUSE_S, PAUSE_AFTER_FAILURE_S = 0.5, 3600, 10
+LEAST_PAUSE_SECONDS, MAX_PAUSE_SECONDS, PAUSE_AFTER_FAILURE_SECONDS = 0.5, 3600, 10
 
 log = structlog.get_logger()
 
@@ -28,18 +28,18 @@ log = structlog.get_logger()
 class Archiver:
     """Any number may run at once, and each may be killed at any step: only the last step changes Redis."""
 
-    def __init__(self, logs: Logs, is_over: Callable[[str, Head], Awaitable[bool]], after_s: float) -> None:
+    def __init__(self, logs: Logs, is_over: Callable[[str, Head], Awaitable[bool]], after_seconds: float) -> None:
         self._logs, self._archive, self._is_over = logs, logs.store.archive, is_over
-        self._after = timedelta(seconds=after_s)
-        self._pause_s = min(max(after_s / SWEEPS_PER_WAIT, LEAST_PAUSE_S), MOST_PAUSE_S)
+        self._after = timedelta(seconds=after_seconds)
+        self._pause_seconds = min(max(after_seconds / SWEEPS_PER_WAIT, LEAST_PAUSE_SECONDS), MAX_PAUSE_SECONDS)
 
     async def run(self) -> NoReturn:
         while True:
-            pause_s = min(self._pause_s, PAUSE_AFTER_FAILURE_S)
+            pause_seconds = min(self._pause_seconds, PAUSE_AFTER_FAILURE_SECONDS)
             with suppress(StoreFailure):
                 await self.sweep()
-                pause_s = self._pause_s
-            await asyncio.sleep(pause_s)
+                pause_seconds = self._pause_seconds
+            await asyncio.sleep(pause_seconds)
 
     async def sweep(self) -> None:
         partitions = self._logs.store.partitions

@@ -16,7 +16,7 @@ from mag18_store.errors import StoreFailure, StoreFull, StoreUnavailable
 from mag18_store.keys import hash_tag
 from mag18_store.topology import Address, Topology
 
-RESHARDING_PAUSE_S = 0.02
+RESHARDING_PAUSE_SECONDS = 0.02
 MAX_REDIRECTS = 100
 
 _PARSERS = default_response_callbacks(None, True)
@@ -78,7 +78,7 @@ class Client(
                 self._topology.move(moved.slot_id, (moved.host or self._topology.owner(key)[0], moved.port))
             except (redis_errors.AskError, redis_errors.TryAgainError):
                 # The slot is moving. A partition's keys are of use only together, so wait for the last.
-                await asyncio.sleep(RESHARDING_PAUSE_S)
+                await asyncio.sleep(RESHARDING_PAUSE_SECONDS)
         raise StoreFailure(StoreUnavailable()) from TimeoutError("a slot is still moving between shards.")
 
     async def call_server(self, address: Address, key: str, command: RedisCommand) -> Any:

@@ -22,10 +22,10 @@ RedisCommand = tuple[Argument, ...]
 Ask = Callable[[Sequence[RedisCommand]], Awaitable[list[Any]]]
 """Sends commands to one server. An error is given in its reply's place."""
 
-CONNECT_TIMEOUT_S = 2.0
-REPLY_TIMEOUT_S = 5.0
+CONNECT_TIMEOUT_SECONDS = 2.0
+REPLY_TIMEOUT_SECONDS = 5.0
 REPLICATION_TIMEOUT_MS = 1500
-TOUCH_LIFETIME_S = 60
+TOUCH_LIFETIME_SECONDS = 60
 MAX_BATCH_COMMANDS = 500
 MAX_WAITING_COMMANDS = 50_000
 
@@ -122,7 +122,7 @@ class BatchingConnection:
             self.is_inspected = True
         confirmation = self._confirmation(batch) if self._replicas_required else []
         packed = b"".join([*(call.packed for call in batch), *map(_pack, confirmation)])
-        async with RunningTimeout(REPLY_TIMEOUT_S):
+        async with RunningTimeout(REPLY_TIMEOUT_SECONDS):
             await self._connection.send_packed_command(packed)
             replies = [await self._read() for _ in batch]
             if not confirmation:
@@ -143,7 +143,7 @@ class BatchingConnection:
         Any write will do, but a slot that is moving turns it away, so there is one for each slot in use.
         """
         keys = {f"view:{{{hash_tag(call.key)}}}:touched" for call in batch}
-        touches: list[RedisCommand] = [("SET", key, "", "EX", TOUCH_LIFETIME_S) for key in keys]
+        touches: list[RedisCommand] = [("SET", key, "", "EX", TOUCH_LIFETIME_SECONDS) for key in keys]
         return [*touches, ("WAIT", self._replicas_required, REPLICATION_TIMEOUT_MS)]
 
     async def _connect(self) -> None:
@@ -156,11 +156,11 @@ class BatchingConnection:
             pass
         self.is_inspected, self._demotions_seen = False, self._servers.demotions
         await self._connection.disconnect(nowait=True)
-        async with RunningTimeout(CONNECT_TIMEOUT_S):
+        async with RunningTimeout(CONNECT_TIMEOUT_SECONDS):
             await self._connection.connect_check_health()
 
     async def _ask(self, commands: Sequence[RedisCommand]) -> list[Any]:
-        async with RunningTimeout(REPLY_TIMEOUT_S):
+        async with RunningTimeout(REPLY_TIMEOUT_SECONDS):
             await self._connection.send_packed_command(b"".join(map(_pack, commands)))
             return [await self._read() for _ in commands]
 

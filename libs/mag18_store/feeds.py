@@ -16,9 +16,9 @@ from mag18_store.logs import Logs
 from mag18_store.store import Store
 
 KEPT_ANNOUNCEMENTS = 1000
-LINGER_S = 3.0
+LINGER_SECONDS = 3.0
 """A process stops listening when nobody in it has waited for this long."""
-LOOK_AT_HEADS_EVERY_S = 2.0
+LOOK_AT_HEADS_EVERY_SECONDS = 2.0
 
 
 class ViewFeed:
@@ -75,7 +75,7 @@ class ViewFeed:
         ends = await asyncio.gather(*(client.call(each, ("XREVRANGE", each, "+", "-", "COUNT", 1)) for each in streams))
         positions = {stream: last[0][0] if last else 0 for stream, last in zip(streams, ends, strict=True)}
         self._wake(list(self._waiting))  # Anything may have happened while nobody was listening.
-        while self._waiting or monotonic() - self._wanted_at < LINGER_S:
+        while self._waiting or monotonic() - self._wanted_at < LINGER_SECONDS:
             read = ("XREAD", "BLOCK", BLOCK_MS, "STREAMS", *positions, *positions.values())
             for key, announcements in (await client.call(streams[0], read) or {}).items():
                 positions[key.decode()] = announcements[-1][0]
@@ -110,7 +110,7 @@ class LogFeed(ViewFeed):
         """A notice may be trimmed before it is read, and a failover leaves none."""
         seen: dict[str, Head] = {}
         while True:
-            await asyncio.sleep(LOOK_AT_HEADS_EVERY_S)
+            await asyncio.sleep(LOOK_AT_HEADS_EVERY_SECONDS)
             with suppress(StoreFailure):
                 before, seen = seen, await self._logs.heads_of(list(self._waiting))
                 self._wake([log_id for log_id, head in seen.items() if head != before.get(log_id)])

@@ -12,7 +12,7 @@ import structlog
 from mag18_store.chain import Record
 from mag18_store.errors import ArchiveFailure, StoreFailure
 from mag18_store.fairness import take_turn
-from mag18_store.groups import OUTAGE_PAUSE_S, Group, Message
+from mag18_store.groups import OUTAGE_PAUSE_SECONDS, Group, Message
 from mag18_store.head import Head
 from mag18_store.metrics import LAG, SET_ASIDE, keep_measuring
 from mag18_store.model import State
@@ -32,7 +32,7 @@ class Follower(ABC, Generic[State, Record]):
 
     A notice makes a follower react sooner. If one is lost, the next sweep finds the log ahead of its checkpoint. A log
     that cannot be followed is set aside until its next entry or sweep, and one is skipped while `wants` says no to the
-    hint at its head. With `beat_s`, notices are taken in batches that far apart, which costs less.
+    hint at its head. With `beat_seconds`, notices are taken in batches that far apart, which costs less.
     """
 
     def __init__(
@@ -42,16 +42,16 @@ class Follower(ABC, Generic[State, Record]):
         *,
         wants: Callable[[str], bool] = lambda hint: True,
         concurrency: int = 64,
-        sweep_every_s: float = 60,
-        claim_after_s: float = 5,
-        beat_s: float = 0,
+        sweep_every_seconds: float = 60,
+        claim_after_seconds: float = 5,
+        beat_seconds: float = 0,
     ) -> None:
         self._reader, self._wants = reader, wants
         self._logs, self._store = reader.logs, reader.store
         self._name = f"{self._logs.kind}.{name}"
-        self._sweep_every_s = sweep_every_s
+        self._sweep_every_seconds = sweep_every_seconds
         feeds = list(map(self._logs.feed_key if wants("") else self._logs.hinted_feed_key, self._store.partitions))
-        self._group = Group(self._store, name, feeds, claim_after_s, beat_s)
+        self._group = Group(self._store, name, feeds, claim_after_seconds, beat_seconds)
         self._tasks = asyncio.TaskGroup()
         self._room = asyncio.Semaphore(concurrency)
         self._in_hand: set[str] = set()
@@ -72,12 +72,12 @@ class Follower(ABC, Generic[State, Record]):
         async with self._tasks:
             self._tasks.create_task(self._group.run(self._on_notice))
             self._tasks.create_task(self._sweep_forever())
-            self._tasks.create_task(keep_measuring(LAG.labels(self._name), self.lag_s))
+            self._tasks.create_task(keep_measuring(LAG.labels(self._name), self.lag_seconds))
             self._tasks.create_task(keep_measuring(SET_ASIDE.labels(self._name), self._count_set_aside))
 
-    async def lag_s(self) -> float:
+    async def lag_seconds(self) -> float:
         """The age of the oldest notice not yet dealt with."""
-        return await self._group.lag_s()
+        return await self._group.lag_seconds()
 
     async def set_aside(self) -> list[str]:
         """The logs whose last handling failed."""
@@ -115,7 +115,7 @@ class Follower(ABC, Generic[State, Record]):
                 await self._catch_up(log_id)
             except StoreFailure:
                 if not notice_ids:  # A notice left unacknowledged comes back by itself.
-                    await asyncio.sleep(OUTAGE_PAUSE_S)
+                    await asyncio.sleep(OUTAGE_PAUSE_SECONDS)
                     self._request_sweep(partition)
             else:
                 self._group.acknowledge(partition, notice_ids)
@@ -153,10 +153,10 @@ class Follower(ABC, Generic[State, Record]):
                         await take_turn()
                         await self._schedule(log_id, set())
                 except StoreFailure:
-                    await asyncio.sleep(OUTAGE_PAUSE_S)
+                    await asyncio.sleep(OUTAGE_PAUSE_SECONDS)
                     self._request_sweep(partition)
             with suppress(TimeoutError):
-                async with asyncio.timeout(self._sweep_every_s):
+                async with asyncio.timeout(self._sweep_every_seconds):
                     await self._sweep_wanted.wait()
 
     async def _behind(self, partition: int) -> set[str]:

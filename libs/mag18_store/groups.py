@@ -18,8 +18,8 @@ Message = tuple[bytes, list[bytes]]
 
 BLOCK_MS = 2000
 BATCH_MESSAGES = 100
-OUTAGE_PAUSE_S = 0.2
-ACKNOWLEDGE_EVERY_S = 0.2
+OUTAGE_PAUSE_SECONDS = 0.2
+ACKNOWLEDGE_EVERY_SECONDS = 0.2
 
 log = structlog.get_logger()
 
@@ -70,12 +70,12 @@ return oldest and math.max(0, now[1] * 1000 + now[2] / 1000 - milliseconds(oldes
 
 class Group:
     def __init__(
-        self, store: Store, name: str, streams: Sequence[str], claim_after_s: float, beat_s: float = 0
+        self, store: Store, name: str, streams: Sequence[str], claim_after_seconds: float, beat_seconds: float = 0
     ) -> None:
-        """`streams` are the keys by partition. What is unacknowledged for `claim_after_s` is given out again."""
+        """`streams` are the keys by partition. What is unacknowledged for `claim_after_seconds` is given out again."""
         self._store, self._name, self._streams = store, name, streams
         self._partitions = {stream.encode(): partition for partition, stream in enumerate(streams)}
-        self._claim_after_s, self._beat_s = claim_after_s, beat_s
+        self._claim_after_seconds, self._beat_seconds = claim_after_seconds, beat_seconds
         self._member = secrets.token_hex(8)
         self._finished: dict[int, list[bytes]] = {}
 
@@ -95,7 +95,7 @@ class Group:
     def acknowledgement(self, partition: int, message_ids: Sequence[bytes]) -> tuple[str | bytes, ...]:
         return ("XACK", self._streams[partition], self._name, *message_ids)
 
-    async def lag_s(self) -> float:
+    async def lag_seconds(self) -> float:
         """The age of the oldest message that the group has not finished with."""
         lags_ms = (self._store.redis.run(_LAG_MS, [stream], [self._name]) for stream in self._streams)
         return float(max(await asyncio.gather(*lags_ms))) / 1000
@@ -111,8 +111,8 @@ class Group:
                 for stream, messages in (found or {}).items():
                     for message in messages:
                         await deliver(self._partitions[stream], message)
-                if self._beat_s:  # All readers wake together, so that their work shares round trips.
-                    await asyncio.sleep(-asyncio.get_running_loop().time() % self._beat_s)
+                if self._beat_seconds:  # All readers wake together, so that their work shares round trips.
+                    await asyncio.sleep(-asyncio.get_running_loop().time() % self._beat_seconds)
 
         await keep_reading(self._store, read)
 
@@ -122,7 +122,7 @@ class Group:
                 await self._store.redis.call(self._streams[partition], self.acknowledgement(partition, message_ids))
 
         while True:
-            await asyncio.sleep(min(ACKNOWLEDGE_EVERY_S, self._claim_after_s / 4))
+            await asyncio.sleep(min(ACKNOWLEDGE_EVERY_SECONDS, self._claim_after_seconds / 4))
             finished, self._finished = self._finished, {}
             await asyncio.gather(*map(send, finished, finished.values()))
 
@@ -135,9 +135,9 @@ class Group:
 
     async def _keep_house(self, deliver: Callable[[int, Message], Awaitable[None]]) -> NoReturn:
         """Take over what dead members left, forget those members, and trim what every group is done with."""
-        idle_ms = round(self._claim_after_s * 1000)
+        idle_ms = round(self._claim_after_seconds * 1000)
         while True:
-            await asyncio.sleep(self._claim_after_s / 2)
+            await asyncio.sleep(self._claim_after_seconds / 2)
             for partition, stream in enumerate(self._streams):
                 with suppress(StoreFailure, ResponseError):  # The reader meets the same trouble, and reports it.
                     cursor = None
@@ -159,4 +159,4 @@ async def keep_reading(store: Store, read: Callable[[Client], Awaitable[None]]) 
             except (StoreFailure, ResponseError) as error:  # The latter if the stream was deleted.
                 if str(error) != reported:
                     log.warning("a feed was interrupted, and will resume", cause=(reported := str(error)))
-                await asyncio.sleep(OUTAGE_PAUSE_S)
+                await asyncio.sleep(OUTAGE_PAUSE_SECONDS)

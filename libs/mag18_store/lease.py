@@ -11,8 +11,8 @@ from mag18_store.connection import RedisCommand
 from mag18_store.errors import StoreFailure, StoreUnavailable
 from mag18_store.store import Store
 
-LEASE_S = 10
-POLL_S = 0.1
+LEASE_SECONDS = 10
+POLL_SECONDS = 0.1
 
 
 class Write(Protocol):
@@ -29,19 +29,19 @@ class Lease:
     @asynccontextmanager
     async def held(self) -> AsyncIterator[Write]:
         """Wait for the lease, and keep it for the length of a block."""
-        holder, renewal = secrets.token_bytes(12), ("EXPIRE", self._key, LEASE_S)
+        holder, renewal = secrets.token_bytes(12), ("EXPIRE", self._key, LEASE_SECONDS)
         write, claim = partial(self._write, holder), ("HSET", self._key, "holder", holder)
 
         async def renew() -> NoReturn:
             while True:
-                await asyncio.sleep(LEASE_S / 5)
+                await asyncio.sleep(LEASE_SECONDS / 5)
                 with suppress(StoreFailure):
                     await write([renewal])
 
         renewing = asyncio.create_task(renew())
         try:
             while not await self._store.transact([claim, renewal], only_if=(self._key, "holder", b"")):
-                await asyncio.sleep(POLL_S)
+                await asyncio.sleep(POLL_SECONDS)
             yield write
         finally:
             renewing.cancel()

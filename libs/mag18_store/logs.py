@@ -213,13 +213,13 @@ class Logs:
             yield heads
 
     async def archived_since(
-        self, partition: int, position: bytes | None = None, *, until_s: float | None = None
+        self, partition: int, position: bytes | None = None, *, until_seconds: float | None = None
     ) -> AsyncIterator[tuple[bytes, dict[str, Head]]]:
         """The logs that have been archived after a position, a page at a time, each page with the position after it.
 
-        `until_s`, in seconds since 1970, leaves out those that were archived later.
+        `until_seconds`, in seconds since 1970, leaves out those that were archived later.
         """
-        end = "+" if until_s is None else int(until_s * 1000)
+        end = "+" if until_seconds is None else int(until_seconds * 1000)
         key, position = self.archived_order_key(partition), position or b"0"
         while page := await self.store.redis.call(key, ("XRANGE", key, b"(" + position, end, "COUNT", PAGE_ENTRIES)):
             position = bytes(page[-1][0])

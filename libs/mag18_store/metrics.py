@@ -9,7 +9,7 @@ from prometheus_client import Counter, Gauge
 
 from mag18_store.errors import StoreFailure
 
-MEASURE_EVERY_S = 5.0
+MEASURE_EVERY_SECONDS = 5.0
 
 LAG = Gauge("mag18_consumer_lag_seconds", "The age of the oldest notice or job not yet dealt with.", ["consumer"])
 SET_ASIDE = Gauge("mag18_set_aside_logs", "Games or tournaments that a consumer last failed on.", ["consumer"])
@@ -23,4 +23,4 @@ async def keep_measuring(gauge: Gauge, measure: Callable[[], Awaitable[float]]) 
     while True:
         with suppress(StoreFailure):
             gauge.set(await measure())
-        await asyncio.sleep(MEASURE_EVERY_S)
+        await asyncio.sleep(MEASURE_EVERY_SECONDS)

@@ -16,7 +16,7 @@ from mag18_store.errors import ArchiveFailure, ArchiveUnavailable
 from mag18_store.timeouts import RunningTimeout
 
 BUCKET_SCHEMES = ("s3", "gs", "az")
-READ_TIMEOUT_S, WRITE_TIMEOUT_S = 8.0, 60.0
+READ_TIMEOUT_SECONDS, WRITE_TIMEOUT_SECONDS = 8.0, 60.0
 
 
 def checked_url(text: str) -> str:
@@ -40,7 +40,7 @@ class Objects:
 
     async def get(self, name: str, most_bytes: int) -> bytes | None:
         """None if there is no such object, and empty if it is larger than it should be."""
-        async with _answering(READ_TIMEOUT_S):
+        async with _answering(READ_TIMEOUT_SECONDS):
             if self._folder and not await asyncio.to_thread(self._folder.exists):
                 return None
             try:
@@ -51,7 +51,7 @@ class Objects:
 
     async def put(self, name: str, data: bytes, *, replace: bool = False) -> None:
         """Afterwards an object of this name outlasts a power cut. One that was there stays, unless `replace`."""
-        async with _answering(WRITE_TIMEOUT_S):
+        async with _answering(WRITE_TIMEOUT_SECONDS):
             if self._folder:
                 await asyncio.to_thread(self._folder.mkdir, mode=0o700, parents=True, exist_ok=True)
             try:

@@ -18,9 +18,9 @@ from mag18_store.read_model import ReadModel, Row
 from mag18_store.reader import Reader
 
 REBUILT_AT_ONCE = 16
-REBUILD_LEASE_S = 300
+REBUILD_LEASE_SECONDS = 300
 """After this long without a sign of life, a rebuild is taken to have died."""
-CHECK_WHOLE_EVERY_S = 2.0
+CHECK_WHOLE_EVERY_SECONDS = 2.0
 HEAD_BYTES = 36
 
 # A checkpoint is a head, and after it the log's listings, so that the script knows which to take out of the index.
@@ -70,7 +70,9 @@ return saved_version
 _BEGIN = Script(f"""#!lua
 local rebuilding = KEYS[1]
 local now = string.format('%d%06d', unpack(redis.call('TIME')))
-if redis.call('SET', rebuilding, now, 'NX', 'EX', {REBUILD_LEASE_S}) then redis.call('UNLINK', unpack(KEYS, 2)) end
+if redis.call('SET', rebuilding, now, 'NX', 'EX', {REBUILD_LEASE_SECONDS}) then
+  redis.call('UNLINK', unpack(KEYS, 2))
+end
 return redis.call('GET', rebuilding)
 """)
 
@@ -167,7 +169,7 @@ class Projector(Follower[State, Record]):
             heads = list(page.items())
             for some in batches(heads, REBUILT_AT_ONCE):
                 await asyncio.gather(*(self._rebuild_row(*each, partition, after_each_log) for each in some))
-                await redis.expire(rebuilding, REBUILD_LEASE_S)
+                await redis.expire(rebuilding, REBUILD_LEASE_SECONDS)
         keys = [rebuilding, model.key(partition, "whole"), *model.generation(partition), *following]
         if not await redis.run(_SWITCH, keys, [began]):
             raise StoreFailure(ListsNotReady())
@@ -206,7 +208,7 @@ class Projector(Follower[State, Record]):
                 ):
                     if not is_whole and not await self._is_whole(partition):
                         await self._rebuild(partition, lambda: None)
-            await asyncio.sleep(CHECK_WHOLE_EVERY_S)
+            await asyncio.sleep(CHECK_WHOLE_EVERY_SECONDS)
 
     async def _is_whole(self, partition: int) -> bool:
         key = self._read_model.key(partition, "whole")

@@ -26,11 +26,11 @@ return redis.call('XADD', KEYS[1], '*', 'id', ARGV[2], 'job', ARGV[3])
 class WorkQueue:
     """Each job is done at least once, in no set order, so doing one twice must be harmless."""
 
-    def __init__(self, store: Store, name: str, *, space: str = "side", retry_after_s: float = 5) -> None:
-        """A job that fails, or is not done within `retry_after_s`, is given out again."""
+    def __init__(self, store: Store, name: str, *, space: str = "side", retry_after_seconds: float = 5) -> None:
+        """A job that fails, or is not done within `retry_after_seconds`, is given out again."""
         self._store, self._name = store, name
         self._streams = [store.key(space, partition, f"{name}.queue") for partition in store.partitions]
-        self._group = Group(store, "workers", self._streams, retry_after_s)
+        self._group = Group(store, "workers", self._streams, retry_after_seconds)
 
     def key(self, log_id: str) -> str:
         return self._streams[self._store.partition_of(log_id)]
@@ -71,8 +71,8 @@ class WorkQueue:
 
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._group.run(deliver))
-            tasks.create_task(keep_measuring(LAG.labels(self._name), self.lag_s))
+            tasks.create_task(keep_measuring(LAG.labels(self._name), self.lag_seconds))
 
-    async def lag_s(self) -> float:
+    async def lag_seconds(self) -> float:
         """The age of the oldest job not yet done."""
-        return await self._group.lag_s()
+        return await self._group.lag_seconds()

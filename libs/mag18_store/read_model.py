@@ -13,8 +13,8 @@ from mag18_store.fairness import in_turns
 from mag18_store.feeds import ViewFeed
 from mag18_store.store import Store
 
-WAIT_UNTIL_WHOLE_S = 3.0
-POLL_S = 0.05
+WAIT_UNTIL_WHOLE_SECONDS = 3.0
+POLL_SECONDS = 0.05
 
 _POSITIONS = Script("""#!lua flags=no-writes
 local whole, index = unpack(KEYS)
@@ -102,7 +102,7 @@ class ReadModel:
 
     async def positions(self, topics: Sequence[str], after: str, limit: int, *, backwards: bool = False) -> list[str]:
         """What comes next under these topics, after a position or from the start. A partial list is never given."""
-        for _ in range(round(WAIT_UNTIL_WHOLE_S / POLL_S)):
+        for _ in range(round(WAIT_UNTIL_WHOLE_SECONDS / POLL_SECONDS)):
             keys = (
                 [self.key(partition, "whole"), self.key(partition, "listings")] for partition in self._store.partitions
             )
@@ -111,7 +111,7 @@ class ReadModel:
             if None not in found:
                 lists = ((entry.decode().partition(" ")[2] for entry in each) for each in chain(*found) if each)
                 return list(islice(heapq.merge(*lists, reverse=backwards), limit))
-            await asyncio.sleep(POLL_S)
+            await asyncio.sleep(POLL_SECONDS)
         raise StoreFailure(ListsNotReady())
 
     async def changes(self, partition: int, limit: int) -> Changes:

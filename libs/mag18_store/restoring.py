@@ -14,7 +14,7 @@ from mag18_store.fairness import batches
 from mag18_store.store import PARTITIONS_KEY, SCAN_PAGE_KEYS, Store
 
 LEASE_KEY = "data:restorer"
-LEASE_S = 10.0
+LEASE_SECONDS = 10.0
 RENEWALS_PER_LEASE = 10
 
 _HOLD = Script("""#!lua flags=allow-oom
@@ -49,22 +49,22 @@ async def _empty(store: Store) -> None:
 @asynccontextmanager
 async def _alone(store: Store) -> AsyncIterator[None]:
     """Keep a second restore from emptying what this one writes. The lease of one that was killed is waited out."""
-    holder, pause_s = secrets.token_hex(8), LEASE_S / RENEWALS_PER_LEASE
+    holder, pause_seconds = secrets.token_hex(8), LEASE_SECONDS / RENEWALS_PER_LEASE
 
     async def hold(seconds: float) -> bool:
         return bool(await store.redis.run(_HOLD, [LEASE_KEY], [holder, round(seconds * 1000)]))
 
     async def keep_holding() -> NoReturn:
         while True:
-            await asyncio.sleep(pause_s)
+            await asyncio.sleep(pause_seconds)
             with suppress(StoreFailure):
-                await hold(LEASE_S)
+                await hold(LEASE_SECONDS)
 
-    patience = time.monotonic() + LEASE_S + 2 * pause_s
-    while not await hold(LEASE_S):
+    patience = time.monotonic() + LEASE_SECONDS + 2 * pause_seconds
+    while not await hold(LEASE_SECONDS):
         if time.monotonic() > patience:
             raise Refused(RestoreRunning())
-        await asyncio.sleep(pause_s)
+        await asyncio.sleep(pause_seconds)
     renewing = asyncio.create_task(keep_holding())
     try:
         yield

@@ -3,7 +3,7 @@
 import asyncio
 from types import TracebackType
 
-TICK_S = 0.5
+TICK_SECONDS = 0.5
 
 
 class RunningTimeout:
@@ -13,11 +13,11 @@ class RunningTimeout:
     """
 
     def __init__(self, seconds: float) -> None:
-        self._ticks_left, self._timeout = round(seconds / TICK_S), asyncio.timeout(None)
+        self._ticks_left, self._timeout = round(seconds / TICK_SECONDS), asyncio.timeout(None)
 
     async def __aenter__(self) -> None:
         await self._timeout.__aenter__()
-        self._timer = asyncio.get_running_loop().call_later(TICK_S, self._tick)
+        self._timer = asyncio.get_running_loop().call_later(TICK_SECONDS, self._tick)
 
     async def __aexit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
@@ -29,6 +29,6 @@ class RunningTimeout:
         loop = asyncio.get_running_loop()
         self._ticks_left -= 1
         if self._ticks_left > 0:
-            self._timer = loop.call_later(TICK_S, self._tick)
+            self._timer = loop.call_later(TICK_SECONDS, self._tick)
         else:
             self._timeout.reschedule(loop.time())

@@ -10,13 +10,13 @@ from redis import RedisError
 from redis.asyncio.connection import AbstractConnection, Connection, SSLConnection, parse_url
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
-from mag18_store.connection import CONNECT_TIMEOUT_S
+from mag18_store.connection import CONNECT_TIMEOUT_SECONDS
 from mag18_store.timeouts import RunningTimeout
 from mag18_store.tls import NamedConnection
 
 Address = tuple[str, int]
 
-REFRESH_INTERVAL_S = 0.1
+REFRESH_INTERVAL_SECONDS = 0.1
 
 
 class Topology:
@@ -77,12 +77,12 @@ class Topology:
     async def _refresh_quietly(self) -> None:
         with suppress(RedisError, TimeoutError):
             await self.refresh()
-        await asyncio.sleep(REFRESH_INTERVAL_S)
+        await asyncio.sleep(REFRESH_INTERVAL_SECONDS)
 
     async def _learn_from(self, address: Address) -> None:
         connection = self.connection(address)
         try:
-            async with RunningTimeout(CONNECT_TIMEOUT_S):
+            async with RunningTimeout(CONNECT_TIMEOUT_SECONDS):
                 await connection.send_command("INFO", "cluster")
                 if b"cluster_enabled:1" not in await connection.read_response():
                     return

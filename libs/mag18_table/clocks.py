@@ -21,8 +21,8 @@ from mag18_table.events import (
 from mag18_table.logic import FIRST_LOGIC
 from mag18_table.refusals import ClockHasNotExpired, NoClock, NoHolidayLeft, NothingToCredit, refuse_if
 from mag18_table.settings import (
-    LONGEST_TIME,
-    MOST_HOLIDAY_DAYS,
+    MAX_HOLIDAY_DAYS,
+    MAX_TIME,
     ExpiryPolicy,
     LiveClock,
     SlowClock,
@@ -68,7 +68,7 @@ def follow_play(before: Table, after: Table, record: GameRecord, now: datetime) 
     for chair in after.chairs:
         runs = chair.seat in after.waiting_for and bool(chair.account_id) and not chair.is_out
         had = time_left(after, chair, now)
-        left = min(_topped_up(before, after, record, chair, had), LONGEST_TIME)
+        left = min(_topped_up(before, after, record, chair, had), MAX_TIME)
         if chair.clock.moves_to_repeat and (returned := _with_increments_returned(before, after, chair, left, runs)):
             yield returned
         elif left != had or runs != (chair.clock.running_since is not None):
@@ -160,7 +160,7 @@ def take_holiday(context: CommandContext, command: commands.TakeHoliday) -> Iter
     """It begins at once, or when the holiday now being taken ends."""
     table, now, chairs = context.table, context.now, context.own_chairs()
     table.require(GameStatus.PLAYING)
-    refuse_if(check_range("number of days", command.days, 1, MOST_HOLIDAY_DAYS))
+    refuse_if(check_range("number of days", command.days, 1, MAX_HOLIDAY_DAYS))
     allowance = table.settings.clock.holiday_days if isinstance(table.settings.clock, SlowClock) else 0
     for chair in chairs:
         if command.days > (days_left := allowance - chair.clock.holiday_days_taken):
@@ -179,5 +179,5 @@ def add_time(context: CommandContext, act: commands.AddTime) -> Iterator[Event]:
 
 
 def _with_more_time(context: CommandContext, chair: Chair, more: timedelta) -> ClockSet:
-    left = min(time_left(context.table, chair, context.now) + more, LONGEST_TIME)
+    left = min(time_left(context.table, chair, context.now) + more, MAX_TIME)
     return ClockSet(chair.seat, left, running=chair.clock.running_since is not None)

@@ -18,8 +18,8 @@ from mag18_table.refusals import NotYourMinor, SeatIsOut, refuse_if
 from mag18_table.settings import check_range
 from mag18_table.state import GameStatus, Table
 
-MOST_ORDERS = 12
-MOST_SHARES = 6
+MAX_ORDERS = 12
+MAX_SHARES = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,13 +90,13 @@ def give(table: Table, seat: Seat, instructions: tuple[Instruction, ...]) -> tup
     """A seat's orders, of which the first that has a move makes it."""
     table.require(GameStatus.PLAYING)
     refuse_if(SeatIsOut(seat) if table.chair(seat).is_out else None)
-    refuse_if(check_range("number of orders", len(instructions), 0, MOST_ORDERS))
+    refuse_if(check_range("number of orders", len(instructions), 0, MAX_ORDERS))
     state = table.started_game().state
     for instruction in instructions:
         if isinstance(instruction, BuyUpTo | AlwaysPayAll):
             refuse_if(None if instruction.major in state.majors else NotInGame(f"major {instruction.major}"))
         if isinstance(instruction, BuyUpTo):
-            refuse_if(check_range("number of shares", instruction.shares, 1, MOST_SHARES))
+            refuse_if(check_range("number of shares", instruction.shares, 1, MAX_SHARES))
         if isinstance(instruction, AlwaysRunBest):
             minor = state.minors.get(instruction.minor)
             refuse_if(None if minor and minor.owner == seat else NotYourMinor(of_minor(instruction.minor)))

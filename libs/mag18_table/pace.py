@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mag18.words import Seat
 
 _STEPS_TO_DOUBLE = 7
-_MOST_SEATS = 6
+_MAX_SEATS = 6
 
 
 class Pace(NamedTuple):
@@ -17,7 +17,7 @@ class Pace(NamedTuple):
     Of a seat's moves in a row only the first is timed, since in slow play the rest say nothing of the wait.
     """
 
-    times: tuple[bytes, ...] = (b"",) * _MOST_SEATS
+    times: tuple[bytes, ...] = (b"",) * _MAX_SEATS
     timed_seat: int = 0
 
     def after_move(self, seat: Seat, took: timedelta | None) -> "Pace":

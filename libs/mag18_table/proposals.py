@@ -26,7 +26,7 @@ from mag18_table.refusals import (
 )
 from mag18_table.settings import UndoPolicy
 from mag18_table.silence import is_absent
-from mag18_table.state import MOST_PROPOSALS_BETWEEN_MOVES, GameStatus, Table
+from mag18_table.state import MAX_PROPOSALS_BETWEEN_MOVES, GameStatus, Table
 
 
 def check_play_is_open(table: Table) -> None:
@@ -66,7 +66,7 @@ def put(context: CommandContext, proposal: Proposal) -> Iterator[Event]:
         if table.chair(asked).is_empty:
             raise Refused(SeatIsEmpty(asked))
     if not table.may_propose(proposal.seat):
-        raise Refused(TooManyProposals(MOST_PROPOSALS_BETWEEN_MOVES))
+        raise Refused(TooManyProposals(MAX_PROPOSALS_BETWEEN_MOVES))
     yield events.ProposalMade(proposal)
 
 

@@ -13,7 +13,7 @@ from mag18_table.refusals import GameIsNotPaused, NotAdmin, NotReferee, RefereeI
 from mag18_table.settings import check_range
 from mag18_table.state import GameStatus
 
-LONGEST_REASON = 500
+MAX_REASON_CHARS = 500
 
 
 def intervene(context: CommandContext, command: commands.Intervene) -> Iterator[Event]:
@@ -24,7 +24,7 @@ def intervene(context: CommandContext, command: commands.Intervene) -> Iterator[
     if table.settings.rated and actor.account_id and plays:
         raise Refused(RefereeIsPlaying())
     reason_length = len(command.reason) if command.reason.strip() else 0
-    refuse_if(check_range("length of the reason", reason_length, 1, LONGEST_REASON))
+    refuse_if(check_range("length of the reason", reason_length, 1, MAX_REASON_CHARS))
     match act:
         case commands.ReplacePlayer():
             yield from _replace_player(context, act)
@@ -49,7 +49,7 @@ def intervene(context: CommandContext, command: commands.Intervene) -> Iterator[
             yield from [events.GameCancelled()] if is_waiting else moves.impose(context, EndGame())
         case commands.NameReferee():
             refuse_if(NotAdmin() if actor.role is Role.REFEREE else None)
-            refuse_if(check_range("number of referees", len(table.referees) + 1, 0, seating.MOST_REFEREES))
+            refuse_if(check_range("number of referees", len(table.referees) + 1, 0, seating.MAX_REFEREES))
             if act.account_id not in table.referees:
                 yield events.RefereeNamed(act.account_id)
         case commands.RemoveReferee():

@@ -39,7 +39,7 @@ from mag18_table.settings import SlowClock, TableSettings, check_clock, check_ra
 from mag18_table.state import Chair, GameStatus, Table
 from mag18_table.time_zones import read_time_zone
 
-MOST_REFEREES = 50
+MAX_REFEREES = 50
 
 
 def create(context: CommandContext, command: commands.CreateGame) -> Iterator[Event]:
@@ -54,7 +54,7 @@ def create(context: CommandContext, command: commands.CreateGame) -> Iterator[Ev
         check_clock(settings.clock)
         or check_range("seed", command.seed or 0, 0, SEEDS - 1)
         or check_range("number of planned seats", len(command.seats), 0, command.players)
-        or check_range("number of referees", len(command.referees), 0, MOST_REFEREES)
+        or check_range("number of referees", len(command.referees), 0, MAX_REFEREES)
         or _check_fewer_players(command)
         or check_rated_game(command)
     )
@@ -128,7 +128,7 @@ def accounts_named(command: commands.Command) -> set[str]:
     match command:
         case commands.CreateGame(seats=seats, referees=referees):
             # Longer lists will be refused, so there is no need to look them all up.
-            named = {*(plan.account_id for plan in seats[: max(PLAYER_COUNTS)]), *referees[:MOST_REFEREES]}
+            named = {*(plan.account_id for plan in seats[: max(PLAYER_COUNTS)]), *referees[:MAX_REFEREES]}
         case (
             commands.InvitePlayer(player=plan)
             | commands.ProposeReplacement(player=plan)

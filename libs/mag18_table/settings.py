@@ -9,9 +9,9 @@ from mag18.refusal import Refusal
 from mag18.words import Option, Word
 from mag18_table.refusals import OutOfRange
 
-LONGEST_TIME = timedelta(days=90)
-MOST_QUIET_HOURS = 16
-MOST_HOLIDAY_DAYS = 60
+MAX_TIME = timedelta(days=90)
+MAX_QUIET_HOURS = 16
+MAX_HOLIDAY_DAYS = 60
 
 
 class UndoPolicy(Word):
@@ -78,14 +78,14 @@ def check_clock(clock: Clock | None) -> Refusal | None:
         return (
             check_time("limit", clock.limit)
             or check_range("quiet_from_hour", clock.quiet_from_hour, 0, 23)
-            or check_range("quiet_hours", clock.quiet_hours, 0, MOST_QUIET_HOURS)
-            or check_range("holiday_days", clock.holiday_days, 0, MOST_HOLIDAY_DAYS)
+            or check_range("quiet_hours", clock.quiet_hours, 0, MAX_QUIET_HOURS)
+            or check_range("holiday_days", clock.holiday_days, 0, MAX_HOLIDAY_DAYS)
         )
     return None
 
 
 def check_time(what: str, time: timedelta, least_seconds: int = 1) -> Refusal | None:
-    return check_range(f"{what} in seconds", time.total_seconds(), least_seconds, int(LONGEST_TIME.total_seconds()))
+    return check_range(f"{what} in seconds", time.total_seconds(), least_seconds, int(MAX_TIME.total_seconds()))
 
 
 def check_range(what: str, value: float, least: int, most: int) -> Refusal | None:

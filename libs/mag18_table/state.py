@@ -20,7 +20,7 @@ from mag18_table.refusals import OutOfRange, WrongStatus
 from mag18_table.settings import TableSettings
 from mag18_table.timeline import Timeline
 
-MOST_PROPOSALS_BETWEEN_MOVES = 5
+MAX_PROPOSALS_BETWEEN_MOVES = 5
 """For each seat. A proposal holds up play and runs other players' clocks."""
 
 
@@ -215,7 +215,7 @@ class Table:
         return (to_act,) if to_act else ()
 
     def may_propose(self, seat: Seat) -> bool:
-        return self.proposers.count(seat) < MOST_PROPOSALS_BETWEEN_MOVES
+        return self.proposers.count(seat) < MAX_PROPOSALS_BETWEEN_MOVES
 
     def others_than(self, seat: Seat, seats: Iterable[Seat]) -> tuple[Seat, ...]:
         """Those of `seats` whose agreement `seat` would need: the ones in play that its holder does not also hold."""

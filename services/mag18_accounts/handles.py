@@ -6,7 +6,7 @@ import unicodedata
 from mag18.refusal import Refused
 from mag18_accounts.refusals import BadHandle, HandleMixesAlphabets
 from mag18_shared.account import tidy_handle
-from mag18_shared.directory import MAX_TYPED_HANDLE_LENGTH
+from mag18_shared.directory import MAX_TYPED_HANDLE_CHARS
 
 SHORTEST, LONGEST = 2, 32
 
@@ -16,7 +16,7 @@ _INVISIBLE = re.compile("FILLER|VARIATION SELECTOR|GRAPHEME JOINER|VOWEL INHEREN
 
 def checked_handle(typed: str) -> str:
     """The handle as it will be shown."""
-    handle = tidy_handle(typed) if len(typed) <= MAX_TYPED_HANDLE_LENGTH else ""
+    handle = tidy_handle(typed) if len(typed) <= MAX_TYPED_HANDLE_CHARS else ""
     if not (SHORTEST <= len(handle) <= LONGEST and handle[0].isalnum() and all(map(_is_allowed, handle))):
         raise Refused(BadHandle(SHORTEST, LONGEST))
     if len({unicodedata.name(each, "").partition(" ")[0] for each in handle} & _LOOKALIKE_ALPHABETS) > 1:

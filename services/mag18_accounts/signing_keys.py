@@ -12,8 +12,8 @@ from mag18_shared.account import Account, Device, Endorsement, Replacement
 from mag18_shared.signatures import BadSignature
 from mag18_store.senders import KEY_BYTES, is_endorsed, is_replaced
 
-MOST_ENDORSEMENTS = 32
-MOST_DEVICES = 16
+MAX_ENDORSEMENTS = 32
+MAX_DEVICES = 16
 
 
 def add_endorsement(sent: KeyEndorsement, account: Account) -> None:
@@ -21,7 +21,7 @@ def add_endorsement(sent: KeyEndorsement, account: Account) -> None:
         raise Refused(BadSignature("it does not endorse this key for this account"))
     others = [each for each in account.endorsements if (each.key, each.endorser) != (sent.key, sent.endorser)]
     new = Endorsement(key=sent.key, endorser=sent.endorser, signature=sent.signature)
-    account.endorsements = [*others, new][-MOST_ENDORSEMENTS:]
+    account.endorsements = [*others, new][-MAX_ENDORSEMENTS:]
 
 
 def replace_keys(sent: KeyReplacement, account: Account) -> None:
@@ -38,7 +38,7 @@ def add_device(sent: pb.AddDeviceRequest, account: Account) -> None:
         raise Refused(BadDeviceKey())
     if all(each.key != sent.key for each in account.devices):
         new = Device(key=sent.key, name=sent.name, added_at=datetime.now(UTC))
-        account.devices = [*account.devices, new][-MOST_DEVICES:]
+        account.devices = [*account.devices, new][-MAX_DEVICES:]
 
 
 def page_of_devices(account: Account, request: pb.ListDevicesRequest) -> pb.ListDevicesResponse:

@@ -10,7 +10,7 @@ from mag18_shared.account import Account, Token, new_secret, sha256
 from mag18_store.keys import derive_id
 
 MAX_TOKENS = 100
-MAX_NAME_LENGTH = 64
+MAX_NAME_CHARS = 64
 
 
 def secret_for(account_id: str, request_id: str) -> str:
@@ -22,8 +22,8 @@ def add_token(
     account: Account, secret: str, name: str, scopes: frozenset[Scope] = frozenset(), *, personal: bool = False
 ) -> None:
     """Add a token, with all the account's scopes if none is named. Naming any limits it, as does being personal."""
-    if len(name) > MAX_NAME_LENGTH or not name.isprintable():
-        raise Refused(BadTokenName(MAX_NAME_LENGTH))
+    if len(name) > MAX_NAME_CHARS or not name.isprintable():
+        raise Refused(BadTokenName(MAX_NAME_CHARS))
     if beyond := scopes - account.scopes:
         raise Refused(ScopeNotGranted(min(beyond)))
     tokens, (_, token_id) = account.tokens, ids_in(secret)

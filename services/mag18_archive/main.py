@@ -18,7 +18,7 @@ class ArchiveSettings(EnvironmentSettings):
 
 async def service(runtime: Runtime) -> None:
     games, tournaments = runtime.shared(GameReader), runtime.shared(TournamentReader)
-    after_s = ArchiveSettings.load().archive_after_seconds
+    after_seconds = ArchiveSettings.load().archive_after_seconds
 
     async def game_is_over(game_id: str, head: Head) -> bool:
         return Hint.OVER in head.hint
@@ -32,5 +32,6 @@ async def service(runtime: Runtime) -> None:
     runtime.serve(Exports(runtime, games), pb.DESCRIPTOR.services_by_name["ExportService"])
     if runtime.store.archive.exists:
         runtime.run(
-            Archiver(games.logs, game_is_over, after_s), Archiver(tournaments.logs, tournament_is_over, after_s)
+            Archiver(games.logs, game_is_over, after_seconds),
+            Archiver(tournaments.logs, tournament_is_over, after_seconds),
         )

@@ -5,7 +5,7 @@ from mag18_api.v1.game_service_pb2 import Note
 from mag18_game.refusals import NoteHasChanged, TooManyNotes
 from mag18_store import Store
 
-MOST_NOTES = 5_000
+MAX_NOTES = 5_000
 
 
 class NoteStore:
@@ -24,8 +24,8 @@ class NoteStore:
                 return old
             if expected_revision not in (None, old.revision):
                 raise Refused(NoteHasChanged(old.revision))
-            if not stored and await self._store.redis.hlen(key) >= MOST_NOTES:
-                raise Refused(TooManyNotes(MOST_NOTES))
+            if not stored and await self._store.redis.hlen(key) >= MAX_NOTES:
+                raise Refused(TooManyNotes(MAX_NOTES))
             note = Note(text=text, revision=old.revision + 1)
             note.updated_at.GetCurrentTime()
             write = ("HSET", key, game_id, note.SerializeToString()) if text else ("HDEL", key, game_id)

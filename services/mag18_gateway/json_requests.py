@@ -19,7 +19,7 @@ from mag18_runtime.request_limits import MAX_BYTES_BESIDES_FILES, RequestReader,
 MAX_JSON_BESIDES_FILES = 4 * MAX_BYTES_BESIDES_FILES
 """Names, escapes and indentation make JSON longer than protobuf."""
 MAX_VALUES = 20_000
-LONGEST_QUOTE = 64
+MAX_QUOTE_CHARS = 64
 
 _TIMES = {
     "google.protobuf.Duration": 'a number of seconds in quotes, such as "90s"',
@@ -78,8 +78,10 @@ class JsonReader:
             if (field := known.get(name)) is None:
                 if message.DESCRIPTOR is Route.DESCRIPTOR and name in _fields_by_either_name(ValuedRoute.DESCRIPTOR):
                     continue  # A suggested route may be sent back as it came, as it may in protobuf.
-                hint = "".join(f" Did you mean `{near}`?" for near in get_close_matches(name[:LONGEST_QUOTE], known, 1))
-                self._refuse(f"there is no field `{path}{name[:LONGEST_QUOTE]}`.{hint}")
+                hint = "".join(
+                    f" Did you mean `{near}`?" for near in get_close_matches(name[:MAX_QUOTE_CHARS], known, 1)
+                )
+                self._refuse(f"there is no field `{path}{name[:MAX_QUOTE_CHARS]}`.{hint}")
             if value is not None:
                 if (rival := seen.setdefault(field.containing_oneof or field, name)) != name:
                     self._refuse(f"give `{path}{rival}` or `{path}{name}`, not both.")

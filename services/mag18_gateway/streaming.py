@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 HEARTBEAT = "mag18-heartbeat"
 HEARTBEAT_SECONDS = 20.0
-LONGEST_HEARTBEAT_SECONDS = 60
+MAX_HEARTBEAT_SECONDS = 60
 GZIP_LEVEL = 1
 
 _GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"  # RFC 1952, with no name and no time.
@@ -59,7 +59,7 @@ class _Response:
         self._seconds, self._beat = HEARTBEAT_SECONDS, b""
         if asked := re.fullmatch(r"[1-9][0-9]{0,8}", request.get(HEARTBEAT, "")):
             empty = b"{}" if "json" in request.get("content-type", "") else b""
-            self._seconds = min(int(asked[0]), LONGEST_HEARTBEAT_SECONDS)
+            self._seconds = min(int(asked[0]), MAX_HEARTBEAT_SECONDS)
             self._beat = struct.pack(">BI", 0, len(empty)) + empty
 
     async def send(self, message: Message) -> None:

@@ -21,7 +21,7 @@ from mag18_table.access import check_chat, members
 from mag18_table.refusals import refuse_if
 from mag18_table.settings import check_range
 
-LONGEST_MESSAGE = 1_000
+MAX_MESSAGE_CHARS = 1_000
 
 
 class ChatSettings(EnvironmentSettings):
@@ -47,7 +47,7 @@ class Chat:
         table = (await self._games.read(request.game_id, caller)).state
         check_chat(table, caller.account_id, caller.is_admin)
         length = len(request.text) if request.text.strip() else 0
-        refuse_if(check_range("length of the message", length, 1, LONGEST_MESSAGE))
+        refuse_if(check_range("length of the message", length, 1, MAX_MESSAGE_CHARS))
         post = (request.game_id, caller.account_id, request.request_id, request.text)
         if (message := await self._chats.posted(*post)) is None:
             if wait_seconds := await self._quota.spend(caller.account_id):

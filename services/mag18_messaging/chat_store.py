@@ -9,7 +9,7 @@ from mag18_store.connection import RedisCommand
 from mag18_store.errors import RequestIdReused
 from mag18_store.feeds import ViewFeed
 
-MOST_MESSAGES = 2_000
+MAX_MESSAGES = 2_000
 """For each account in each game."""
 
 
@@ -45,8 +45,8 @@ class ChatStore:
             latest = await redis.call(head, ("HGET", head, "version")) or b""
             if first := await self.posted(game_id, account_id, request_id, text):
                 return first
-            if await redis.hlen(requests) >= MOST_MESSAGES:
-                raise Refused(ChatIsFull(MOST_MESSAGES))
+            if await redis.hlen(requests) >= MAX_MESSAGES:
+                raise Refused(ChatIsFull(MAX_MESSAGES))
             message = ChatMessage(version=int(latest or 0) + 1, account_id=account_id, text=text)
             message.time.GetCurrentTime()
             writes = [

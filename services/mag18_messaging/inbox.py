@@ -15,10 +15,10 @@ from mag18_shared.tournament_lists import NOTICES, TournamentLists
 from mag18_store.fairness import batches, in_turns
 from mag18_store.read_model import id_at
 
-MOST_WATCHED = 10_000
+MAX_WATCHED = 10_000
 """Of decisions, and again of invitations."""
 READ_AT_A_TIME = 500
-MOST_WITH_TERMS = 500
+MAX_WITH_TERMS = 500
 """So that no number of invitations makes a message too large to receive."""
 REST_SECONDS, REST_SECONDS_PER_ITEM = 0.05, 0.00002
 """A watch reads every item's position each time, so it rests in between, and the longer for a large inbox."""
@@ -52,7 +52,7 @@ class Inbox:
         known: dict[str, pb.InboxItem] = {}
         told: dict[str, pb.TournamentNotice] = {}
         async for _ in self._changes(topics, NOTICES.format(caller.account_id)):
-            positions = [each for topic in topics for each in await self._lists.positions([topic], "", MOST_WATCHED)]
+            positions = [each for topic in topics for each in await self._lists.positions([topic], "", MAX_WATCHED)]
             found = await self._items([each for each in positions if each not in known], caller.account_id)
             before = {item.game_id: item for item in known.values()}
             known = {each: item for each in positions if (item := known.get(each) or found.get(each))}
@@ -89,9 +89,9 @@ class Inbox:
             games = await self._lists.summaries(batch)
             items |= {each: item async for each, game in in_turns(games.items()) if (item := _item(game, account_id))}
         invitations = [item for item in items.values() if item.HasField("game")]
-        for item in invitations[MOST_WITH_TERMS:]:
+        for item in invitations[MAX_WITH_TERMS:]:
             item.ClearField("game")
-        await self._naming.fill_in(*(item.game for item in invitations[:MOST_WITH_TERMS]))
+        await self._naming.fill_in(*(item.game for item in invitations[:MAX_WITH_TERMS]))
         return items
 
     @needs(Scope.PLAY)

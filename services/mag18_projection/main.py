@@ -39,7 +39,7 @@ async def service(runtime: Runtime) -> None:
     games, lists, runs = runtime.shared(GameReader), runtime.shared(GameLists), runtime.shared(PublishedRuns)
     directory = runtime.shared(Directory)
     naming, feed = Naming(runtime.store, directory), LogFeed(games.logs)
-    projector = Projector(games, "projection", lists, project, beat_s=BEAT_SECONDS)
+    projector = Projector(games, "projection", lists, project, beat_seconds=BEAT_SECONDS)
     cups, cup_lists = runtime.shared(TournamentReader), runtime.shared(TournamentLists)
     tournaments = cup_lists.projector(cups)
     ratings = RatingProjector(runtime.store, lists, cup_lists, directory)

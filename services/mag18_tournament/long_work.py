@@ -17,8 +17,8 @@ from mag18_table.draws import Chance
 Arguments = TypeVarTuple("Arguments")
 T = TypeVar("T")
 
-MOST_ENTRANTS_SEATED_HERE = 8
-MOST_ROWS_SHOWN_HERE = 60
+MAX_ENTRANTS_SEATED_HERE = 8
+MAX_ROWS_SHOWN_HERE = 60
 """Of entrants and tables. Up to these sizes, the work takes no more than about 20 ms."""
 
 
@@ -35,7 +35,7 @@ class LongWork:
     ) -> Decision[TournamentRecord, Tournament]:
         """Nearly any command can end a round, but few do."""
         judge = partial(decide, state, command, actor, now, chance=chance)
-        if state is None or len(state.entrants) <= MOST_ENTRANTS_SEATED_HERE:
+        if state is None or len(state.entrants) <= MAX_ENTRANTS_SEATED_HERE:
             return judge()
         try:
             return judge(before_long_work=_give_up)
@@ -43,7 +43,7 @@ class LongWork:
             return await self._workers.run(judge)
 
     async def show(self, state: Tournament, work: Callable[[Tournament, *Arguments], T], *arguments: *Arguments) -> T:
-        if len(state.entrants) + len(state.tables) <= MOST_ROWS_SHOWN_HERE:
+        if len(state.entrants) + len(state.tables) <= MAX_ROWS_SHOWN_HERE:
             return work(state, *arguments)
         return await self._workers.run(work, state, *arguments)
 

@@ -33,7 +33,7 @@ def main(
         environment = {"MAG18_REPLICAS_REQUIRED": str(replicas_required), "MAG18_ARCHIVE_AFTER_SECONDS": "20"}
         async with archiving_cluster(folder, environment) as (cluster, storage):
             with progress("Faults", faults) as advance:
-                options = {"seed": seed, "tables": tables, "moves": moves, "most_players": 6, "pause_s": pause}
+                options = {"seed": seed, "tables": tables, "moves": moves, "most_players": 6, "pause_seconds": pause}
                 plan = schedule(faults, Random(seed))
                 return await play_through(
                     cluster, storage, plan, is_replicated=replicas_required > 0, after_each=advance, **options

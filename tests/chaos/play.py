@@ -33,8 +33,8 @@ class Record:
 class Players:
     """Odd tables play in tournaments and even ones in the lobby. Games take turns at unary calls and the stream."""
 
-    def __init__(self, admin, seed, most_players, pause_s):
-        self._admin, self._seed, self._most_players, self._pause_s = admin, seed, most_players, pause_s
+    def __init__(self, admin, seed, most_players, pause_seconds):
+        self._admin, self._seed, self._most_players, self._pause_seconds = admin, seed, most_players, pause_seconds
         self.records, self.in_play, self.failures = [], [], []
         self.moves = 0
         self.may_start_games = True
@@ -90,7 +90,7 @@ class Players:
             record.sent_at[record.first_move] = time.monotonic()
             async for result in play_out(game, movers, dice):
                 record.acknowledged.append(result.receipt)
-                await asyncio.sleep(self._pause_s if self.may_start_games else 0)
+                await asyncio.sleep(self._pause_seconds if self.may_start_games else 0)
                 record.sent_at[result.version + 1] = time.monotonic()
                 self.moves += 1
             async with asyncio.timeout(PATIENCE_SECONDS):

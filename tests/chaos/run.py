@@ -39,11 +39,21 @@ async def archiving_cluster(folder, environment=None, **options):
 
 
 async def play_through(
-    cluster, storage, plan, *, seed, tables, moves=0, most_players=2, pause_s=0, is_replicated=True, after_each=None
+    cluster,
+    storage,
+    plan,
+    *,
+    seed,
+    tables,
+    moves=0,
+    most_players=2,
+    pause_seconds=0,
+    is_replicated=True,
+    after_each=None,
 ):
     """Spread the faults of a plan over at least so many moves. Each waits until play has recovered from the last."""
     async with cluster.admin(PATIENCE_SECONDS) as admin, await Store.open(cluster.redis.url) as store:
-        players, windows = Players(admin, seed, most_players, pause_s), []
+        players, windows = Players(admin, seed, most_players, pause_seconds), []
         faults = Faults(cluster, storage, store, players, Random(seed), is_replicated)
         async with asyncio.TaskGroup() as tasks:
             playing = [tasks.create_task(players.keep_playing(table)) for table in range(tables)]

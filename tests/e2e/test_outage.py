@@ -32,7 +32,7 @@ async def redis(tmp_path_factory):
 async def backend(redis):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(health, "CHECK_SECONDS", 0.1)
-        patch.setattr(metrics, "MEASURE_EVERY_S", 0.1)
+        patch.setattr(metrics, "MEASURE_EVERY_SECONDS", 0.1)
         async with hosted(redis.url, "game", "routes", "projection", "messaging", "archive") as backend:
             yield backend
 
@@ -53,8 +53,8 @@ async def down(redis):
 @asynccontextmanager
 async def silent(redis):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(connection, "REPLY_TIMEOUT_S", 0.3)
-        patch.setattr(connection, "CONNECT_TIMEOUT_S", 0.3)
+        patch.setattr(connection, "REPLY_TIMEOUT_SECONDS", 0.3)
+        patch.setattr(connection, "CONNECT_TIMEOUT_SECONDS", 0.3)
         os.kill(redis.pid, signal.SIGSTOP)
         try:
             yield
@@ -130,7 +130,7 @@ async def test_read_models_are_rebuilt_while_a_game_goes_on(backend):
 
 async def test_a_full_game_takes_no_move_but_a_referee_can_end_it(backend, monkeypatch):
     game = await started_game(backend.admin)
-    monkeypatch.setattr(submit, "MOST_ENTRIES", game.version + 1)
+    monkeypatch.setattr(submit, "MAX_ENTRIES", game.version + 1)
     last = await backend.admin.games.play(game, game.legal_moves[0].move, with_legal_moves=True)
     with api_error("LOG_FULL", "RESOURCE_EXHAUSTED", limit=last.version) as refusal:
         await backend.admin.games.play(last, last.legal_moves[0].move)

@@ -84,7 +84,7 @@ async def test_games_are_found_by_date_opponent_variant_player_count_and_rated(b
 
 
 async def test_a_filter_goes_straight_to_its_games(backend, club, monkeypatch):
-    monkeypatch.setattr(game_search, "MOST_GAMES_SEARCHED", 1)
+    monkeypatch.setattr(game_search, "MAX_GAMES_SEARCHED", 1)
     _, games = club
     created = (await backend.admin.views.get(games["rated"])).created_at.ToDatetime(UTC)
     for name, filters in {

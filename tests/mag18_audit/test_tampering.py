@@ -21,7 +21,7 @@ from mag18_table import commands as do
 from mag18_table.commands import PlayMove, Role
 from mag18_table.events import GameRecord, MovePlayed, MovesUndone
 from mag18_table.logic import LATEST_LOGIC
-from mag18_table.settings import LONGEST_TIME, LiveClock, TableSettings
+from mag18_table.settings import MAX_TIME, LiveClock, TableSettings
 from tests.mag18_audit.forging import TRUSTED, fails_at
 from tests.support import refused
 from tests.support.scribe import ADA, BELA, CSILLA, KEY, RITA, Scribe
@@ -194,9 +194,9 @@ def test_the_real_key_cannot_pass_an_act_by_a_referee_who_was_never_named(scribe
 
 
 def test_the_real_key_cannot_pass_a_clock_that_expired_early():
-    scribe = Scribe().start(settings=TableSettings(clock=LiveClock(LONGEST_TIME)))
+    scribe = Scribe().start(settings=TableSettings(clock=LiveClock(MAX_TIME)))
     later = scribe.branch()
-    later.now += LONGEST_TIME
+    later.now += MAX_TIME
     with fails_at(5, "CLOCK_HAS_NOT_EXPIRED"):
         verify(scribe.write("", later.decide("", do.ExpireClock(), Role.CLOCK)).audit_file(), TRUSTED)
 

@@ -52,7 +52,7 @@ async def test_the_embedded_server_stops_when_its_parent_is_killed(tmp_path):
 
 
 async def test_two_servers_never_share_a_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(redis_server, "PREDECESSOR_WAIT_S", 0.05)
+    monkeypatch.setattr(redis_server, "PREDECESSOR_WAIT_SECONDS", 0.05)
     async with embedded_redis(tmp_path) as server:
         with pytest.raises(RedisServerError, match="already using"):
             await RedisServer(tmp_path, server.url).start()

@@ -8,7 +8,7 @@ import pytest
 from mag18_api.v1 import chat_service_pb2 as pb
 from mag18_client import Client
 from mag18_messaging import chat_store
-from mag18_messaging.chat import LONGEST_MESSAGE
+from mag18_messaging.chat import MAX_MESSAGE_CHARS
 from mag18_table.commands import ReplacePlayer, SeatPlan
 from mag18_table.settings import TableSettings
 from tests.support import eventually
@@ -68,14 +68,14 @@ async def test_a_watch_resumes_and_ends_before_a_replaced_player_hears_more(back
 
 
 async def test_chat_is_limited_in_length_number_and_rate(store, redis_url, monkeypatch):
-    monkeypatch.setattr(chat_store, "MOST_MESSAGES", 2)
+    monkeypatch.setattr(chat_store, "MAX_MESSAGES", 2)
     async with hosted(redis_url, "game", "projection", "messaging", chat_per_minute=3) as backend:
         game = await start(backend.new_player, 2)
         ada, bob = game.players
-        for text in ("", " \n", "x" * (LONGEST_MESSAGE + 1)):
+        for text in ("", " \n", "x" * (MAX_MESSAGE_CHARS + 1)):
             with api_error("OUT_OF_RANGE"):
                 await ada.client.chat.post(game.game_id, text)
-        for text in ("ő" * LONGEST_MESSAGE, "two"):
+        for text in ("ő" * MAX_MESSAGE_CHARS, "two"):
             await ada.client.chat.post(game.game_id, text, request_id=str(len(text)))
         with api_error("CHAT_IS_FULL"):
             await ada.client.chat.post(game.game_id, "three")

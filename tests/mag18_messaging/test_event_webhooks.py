@@ -13,7 +13,7 @@ from mag18_api.v1.inbox_service_pb2 import WEBHOOK_STYLE_DISCORD, WEBHOOK_STYLE_
 from mag18_messaging.webhooks import outbox
 from mag18_messaging.webhooks.messages import ChatLine
 from mag18_messaging.webhooks.sender import ATTEMPTS
-from mag18_messaging.webhooks.store import MOST_WEBHOOKS
+from mag18_messaging.webhooks.store import MAX_WEBHOOKS
 from mag18_table.commands import EndPlay, ReplacePlayer, SeatPlan
 from mag18_table.settings import TableSettings
 from tests.support import eventually
@@ -116,12 +116,12 @@ async def test_webhooks_and_their_deliveries_come_in_pages(serve, receiver):
 
 
 async def test_a_silent_host_holds_up_no_other_and_its_backlog_is_bounded(serve, receiver, monkeypatch):
-    monkeypatch.setattr(outbox, "MOST_WAITING", 2)
+    monkeypatch.setattr(outbox, "MAX_WAITING", 2)
     async with receiving() as silent, serve(webhook_hosts=f"{receiver.origin} {silent.origin}") as backend:
         silent.answer = None
         game = await start_game(backend.new_player, 2)
         hooks = backend.admin.webhooks
-        made = [await hooks.create(silent.url, game_id=game.game_id) for _ in range(MOST_WEBHOOKS - 1)]
+        made = [await hooks.create(silent.url, game_id=game.game_id) for _ in range(MAX_WEBHOOKS - 1)]
         await hooks.create(receiver.url, game_id=game.game_id, kinds=["game_finished"])
         with api_error("TOO_MANY_WEBHOOKS"):
             await hooks.create(receiver.url)

@@ -78,7 +78,7 @@ async def test_a_watch_sends_what_waits_now_and_then_the_changes(start_game):
 
 
 async def test_no_number_of_invitations_hides_a_turn_and_a_page_reads_only_its_own_games(backend, monkeypatch):
-    monkeypatch.setattr(inbox, "MOST_WATCHED", 5)
+    monkeypatch.setattr(inbox, "MAX_WATCHED", 5)
     stranger, started = await backend.new_player(), await games.start_game(backend.new_player)
     ada = started.players[1]
     invited = [(await stranger.client.games.create(2, seats=[SeatPlan(ada.account_id)])).game_id for _ in range(12)]

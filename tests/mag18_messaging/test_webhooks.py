@@ -10,7 +10,7 @@ from datetime import timedelta
 import pytest
 
 from mag18 import EndGame
-from mag18_messaging.webhooks.hosts import LONGEST_URL, WebhookSettings, host_of
+from mag18_messaging.webhooks.hosts import MAX_URL_CHARS, WebhookSettings, host_of
 from mag18_messaging.webhooks.store import HookId, HookStore
 from mag18_runtime.settings import CannotStart
 from mag18_table.commands import AddTime
@@ -53,13 +53,13 @@ async def test_a_webhook_must_lead_to_a_listed_host_and_its_url_is_never_shown(s
         for url in (receiver.url.replace("http:", "https:"), receiver.url.replace("127.0.0.1", "localhost")):
             with api_error("WEBHOOK_HOST_NOT_ALLOWED", allowed_hosts=receiver.origin):
                 await inbox.set_webhook(url, "slack")
-        for url in ("", SECRET, receiver.url.replace("//", "//ada@"), receiver.url.ljust(LONGEST_URL + 1, "x")):
+        for url in ("", SECRET, receiver.url.replace("//", "//ada@"), receiver.url.ljust(MAX_URL_CHARS + 1, "x")):
             with api_error("MALFORMED_FIELD") as caught:
                 await inbox.set_webhook(url, "slack")
             assert SECRET not in str(caught.value)
         with api_error("MALFORMED_FIELD"):
             await inbox.set_webhook(receiver.url, "irc")
-        await inbox.set_webhook(f" {receiver.url.ljust(LONGEST_URL, 'x')}\n", "slack")
+        await inbox.set_webhook(f" {receiver.url.ljust(MAX_URL_CHARS, 'x')}\n", "slack")
         answer = await inbox.webhook()
         assert (answer.webhook.host, answer.allowed_hosts) == (receiver.origin, [receiver.origin])
         assert SECRET not in str(answer)

@@ -11,7 +11,7 @@ from tests.support.services import api_error
 
 @pytest.mark.parametrize("newest_first", [False, True])
 async def test_pages_hold_each_matching_entry_once_and_in_order(start_game, monkeypatch, newest_first):
-    monkeypatch.setattr(history, "MOST_ENTRIES_SEARCHED", 9)
+    monkeypatch.setattr(history, "MAX_ENTRIES_SEARCHED", 9)
     started = await start_game()
     await started.play_until(is_to_run)
     ada, company = started.players[0], started.game.state.company

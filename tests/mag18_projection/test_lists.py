@@ -9,7 +9,7 @@ from tests.support.services import api_error
 
 
 async def test_pages_merge_the_partitions_newest_first_without_others_private_games(backend, monkeypatch):
-    monkeypatch.setattr(game_search, "MOST_GAMES_SEARCHED", 1)
+    monkeypatch.setattr(game_search, "MAX_GAMES_SEARCHED", 1)
     ada, bob, created = await backend.new_player(), await backend.new_player(), []
     for number in range(18):
         host, private = (ada, bob)[number % 2], number % 3 == 0

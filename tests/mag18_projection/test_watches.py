@@ -78,7 +78,7 @@ async def test_suggested_runs_appear_once_they_are_published(start_game, backend
 
 
 async def test_a_watcher_that_falls_behind_is_told_to_resume(start_game, backend, monkeypatch):
-    monkeypatch.setattr(watches, "MOST_UPDATES_BEHIND", 2)
+    monkeypatch.setattr(watches, "MAX_UPDATES_BEHIND", 2)
     started, stalled, released = await start_game(), asyncio.Event(), asyncio.Event()
     names = History.names
 

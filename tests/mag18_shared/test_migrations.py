@@ -30,7 +30,7 @@ async def test_a_reactor_goes_on_from_where_format_1_had_got_to_and_old_views_ar
     reactor = Reactor(GameReader(store), "results", hear)
 
     async def has_caught_up():
-        return heard and not await reactor.lag_s()
+        return heard and not await reactor.lag_seconds()
 
     async with running(reactor.run()):
         await eventually(has_caught_up)

@@ -53,13 +53,13 @@ def place(request):
     return request.getfixturevalue(request.param)
 
 
-def archiver(store, after_s=0):
+def archiver(store, after_seconds=0):
     """A tally is over while it is even."""
 
     async def is_over(log_id, head):
         return head.hint == "even"
 
-    return Archiver(Logs(store, "tally"), is_over, after_s)
+    return Archiver(Logs(store, "tally"), is_over, after_seconds)
 
 
 def restarted(store, place):
@@ -103,7 +103,7 @@ async def test_a_log_waits_until_it_has_been_quiet_for_long_enough(store, folder
     for log_id, minutes_ago in {"old": 61, "new": 59}.items():
         then = datetime.now(UTC) - timedelta(minutes=minutes_ago)
         await tallies(store, clock=lambda then=then: then).create(log_id, add(2))
-    await archiver(store, after_s=3600).sweep()
+    await archiver(store, after_seconds=3600).sweep()
     assert await in_redis(store) == ["new"]
 
 
@@ -301,7 +301,7 @@ async def test_while_the_storage_is_away_live_logs_go_on_and_archived_ones_wait(
     await archived(store, done=[2], playing=[1])
     logs = restarted(store, place)
     with monkeypatch.context() as patch, place.away():
-        patch.setattr(objects, "READ_TIMEOUT_S", 0.5)
+        patch.setattr(objects, "READ_TIMEOUT_SECONDS", 0.5)
         for attempt in (logs.load("done"), logs.submit("done", add(1)), backed_up(store)):
             with refused(errors.ArchiveUnavailable):
                 await attempt
@@ -363,7 +363,7 @@ async def test_a_follower_that_was_away_hears_of_an_archived_log_and_then_never_
     async def hear(change):
         heard.append((change.log_id, change.head.state))
 
-    reactor = Reactor(restarted(store, folder).reader, "listener", hear, sweep_every_s=0.01)
+    reactor = Reactor(restarted(store, folder).reader, "listener", hear, sweep_every_seconds=0.01)
     behind_among = reactor._behind_among
     monkeypatch.setattr(
         reactor, "_behind_among", lambda heads, key: looked_at.extend(heads) or behind_among(heads, key)

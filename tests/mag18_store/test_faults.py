@@ -53,7 +53,7 @@ async def under_load(store):
             if await persistently(partial(sums.of, log_id)) == len(receipts[log_id]):
                 return
 
-    async with running(sums.reactor(claim_after_s=0.5).run(), sums.feed.run()), asyncio.TaskGroup() as tasks:
+    async with running(sums.reactor(claim_after_seconds=0.5).run(), sums.feed.run()), asyncio.TaskGroup() as tasks:
         players = [tasks.create_task(play(log_id)) for log_id in LOG_IDS]
         await progress()
         yield

@@ -134,7 +134,7 @@ async def test_a_restore_that_is_cut_short_is_not_served_and_can_be_run_again(fi
 
 
 async def test_a_second_restore_leaves_a_running_one_alone(file, redis_url, monkeypatch):
-    monkeypatch.setattr(restoring, "LEASE_S", 2.0)
+    monkeypatch.setattr(restoring, "LEASE_SECONDS", 2.0)
     async with await Store.open(redis_url, checked=False) as first, restoring.restoring(first):
         await first.redis.set("side:a", 1)
         async with await Store.open(redis_url, checked=False) as second:

@@ -95,7 +95,7 @@ async def test_lists_are_refused_until_they_are_whole_and_are_made_unasked(sums,
     await sums.projector().rebuild()
     await anywhere.redis.delete(*await anywhere.scan(anywhere.key("view", anywhere.partition_of("a"), "*")))
     with monkeypatch.context() as patch, refused(errors.ListsNotReady()):
-        patch.setattr(read_model, "WAIT_UNTIL_WHOLE_S", 0.1)
+        patch.setattr(read_model, "WAIT_UNTIL_WHOLE_SECONDS", 0.1)
         await sums.listed()
     async with running(sums.projector().run()):
         await sums.shows("0001 a")

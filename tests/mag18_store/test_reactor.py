@@ -57,7 +57,7 @@ async def test_rival_reactors_count_every_entry_exactly_once(anywhere):
 
     async with running(*(reactor.run() for reactor in reactors)):
         await asyncio.gather(*map(play, "abcdef"))
-        await eventually(lambda: gives(reactors[0].lag_s, 0))
+        await eventually(lambda: gives(reactors[0].lag_seconds, 0))
     assert [await sums.of(log_id) for log_id in "abcdef"] == [20] * 6
 
 
@@ -80,7 +80,7 @@ async def test_a_slow_log_holds_up_no_other_and_its_notices_coalesce(store):
             await sums.logs.submit("bad", add(1))
         await sums.logs.create("good", add(2))
         await sums.reaches("good", 2)
-        await eventually(reactor.lag_s)
+        await eventually(reactor.lag_seconds)
         release.set()
         await sums.reaches("bad", 6)
     assert sums.handled == [("bad", 0, 1), ("good", 0, 1), ("bad", 1, 6)]
@@ -89,11 +89,11 @@ async def test_a_slow_log_holds_up_no_other_and_its_notices_coalesce(store):
 async def test_a_log_that_cannot_be_handled_is_set_aside_until_a_sweep_succeeds(anywhere):
     sums = Sums(anywhere)
     sums.obstacle = partial(fail, KeyError())
-    reactor = sums.reactor(sweep_every_s=0.1)
+    reactor = sums.reactor(sweep_every_seconds=0.1)
     async with running(reactor.run()):
         await sums.logs.create("bad", add(1))
         assert await eventually(reactor.set_aside) == ["bad"]
-        await eventually(lambda: gives(reactor.lag_s, 0))
+        await eventually(lambda: gives(reactor.lag_seconds, 0))
         sums.obstacle = None
         await sums.reaches("bad", 1)
         await eventually(lambda: gives(reactor.set_aside, []))
@@ -101,7 +101,7 @@ async def test_a_log_that_cannot_be_handled_is_set_aside_until_a_sweep_succeeds(
 
 async def test_a_log_that_one_process_failed_on_while_another_succeeded_does_not_stay_set_aside(store):
     sums = Sums(store)
-    reactor = sums.reactor(sweep_every_s=0.1)
+    reactor = sums.reactor(sweep_every_seconds=0.1)
     async with running(reactor.run()):
         await sums.logs.create("a", add(1))
         await sums.reaches("a", 1)
@@ -126,7 +126,7 @@ async def test_a_reactor_repeats_nothing_when_every_view_is_dropped(anywhere):
 async def test_a_failure_of_redis_sets_nothing_aside(store):
     sums = Sums(store)
     sums.obstacle = partial(fail, errors.StoreFailure(errors.StoreUnavailable()))
-    reactor = sums.reactor(claim_after_s=0.1)
+    reactor = sums.reactor(claim_after_seconds=0.1)
     async with running(reactor.run()):
         await sums.logs.create("bad", add(1))
         await eventually(lambda: len(sums.handled) > 2)
@@ -140,7 +140,7 @@ async def test_a_log_is_skipped_while_its_hint_is_unwanted(store):
     reactor = sums.reactor(wants=lambda hint: hint == "odd")
     async with running(reactor.run()):
         await sums.logs.create("a", add(2))
-        await eventually(lambda: gives(reactor.lag_s, 0))
+        await eventually(lambda: gives(reactor.lag_seconds, 0))
         await sums.logs.submit("a", add(1))
         await sums.reaches("a", 3)
     assert sums.handled == [("a", 0, 2)]
@@ -155,7 +155,7 @@ async def test_a_notice_with_no_hint_is_not_put_before_a_reactor_that_wants_only
     offered.clear()
     async with running(reactor.run()):
         await sums.reaches("a", 3)
-        await eventually(lambda: gives(reactor.lag_s, 0))
+        await eventually(lambda: gives(reactor.lag_seconds, 0))
     assert set(offered) == {"odd"}
 
 
@@ -169,7 +169,7 @@ async def test_a_dead_members_notices_are_taken_over_and_the_feed_is_tidied(anyw
     async def forgotten():
         return all(m[b"name"] != b"dead" for m in await redis.call(feed, ("XINFO", "CONSUMERS", feed, "sums")))
 
-    async with running(sums.reactor(claim_after_s=0.2).run()):
+    async with running(sums.reactor(claim_after_seconds=0.2).run()):
         await eventually(lambda: gives(partial(redis.xlen, feed), 0))
         await eventually(forgotten)
 
@@ -180,7 +180,7 @@ async def test_a_feed_keeps_what_another_group_has_not_read(store, admin):
     await admin.xadd(feed, {"id": "", "version": 0, "hint": ""}, id="1-0")
     await admin.xgroup_create(feed, "slow", "$")
     await sums.logs.create("a", add(1))
-    async with running(sums.reactor(claim_after_s=0.1).run()):
+    async with running(sums.reactor(claim_after_seconds=0.1).run()):
         await eventually(lambda: gives(partial(admin.xlen, feed), 1))
     assert (await admin.xrange(feed))[0][1][b"id"] == b"a"
 
@@ -212,7 +212,7 @@ async def test_a_change_made_before_the_feed_is_heard_still_wakes_its_watcher(st
 
 
 async def test_a_job_is_kept_until_some_worker_finishes_it(anywhere):
-    jobs, tried = WorkQueue(anywhere, "jobs", retry_after_s=0.2), []
+    jobs, tried = WorkQueue(anywhere, "jobs", retry_after_seconds=0.2), []
 
     async def hang(*job):
         tried.append(job)
@@ -225,8 +225,8 @@ async def test_a_job_is_kept_until_some_worker_finishes_it(anywhere):
     await jobs.put("a", b"work")
     async with running(jobs.run(hang)):
         await eventually(lambda: tried)
-    async with running(WorkQueue(anywhere, "jobs", retry_after_s=0.2).run(fail_once)):
-        await eventually(lambda: gives(jobs.lag_s, 0))
+    async with running(WorkQueue(anywhere, "jobs", retry_after_seconds=0.2).run(fail_once)):
+        await eventually(lambda: gives(jobs.lag_seconds, 0))
     assert tried == [("a", b"work")] * 3
 
 
@@ -245,10 +245,10 @@ async def test_lag_and_set_aside_logs_are_metrics(anywhere, monkeypatch):
         await release.wait()
         raise KeyError
 
-    monkeypatch.setattr(metrics, "MEASURE_EVERY_S", 0.02)
+    monkeypatch.setattr(metrics, "MEASURE_EVERY_SECONDS", 0.02)
     sums, release = Sums(anywhere), asyncio.Event()
     sums.obstacle = fail_when_released
-    async with running(sums.reactor(sweep_every_s=0.1).run()):
+    async with running(sums.reactor(sweep_every_seconds=0.1).run()):
         await sums.logs.create("bad", add(1))
         await eventually(lambda: reported("mag18_consumer_lag_seconds"))
         release.set()

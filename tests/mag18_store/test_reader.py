@@ -82,12 +82,12 @@ async def test_a_past_that_a_failover_has_replaced_is_never_mixed_with_the_new(r
 
 
 async def test_a_stall_of_this_process_is_not_taken_for_an_outage_of_redis(reader, monkeypatch):
-    monkeypatch.setattr("mag18_store.timeouts.TICK_S", 0.01)
-    monkeypatch.setattr(connection, "REPLY_TIMEOUT_S", 1)
+    monkeypatch.setattr("mag18_store.timeouts.TICK_SECONDS", 0.01)
+    monkeypatch.setattr(connection, "REPLY_TIMEOUT_SECONDS", 1)
     read = connection.BatchingConnection._read
 
     async def stall_and_read(self):
-        stalled_until = time.monotonic() + connection.REPLY_TIMEOUT_S * 1.1
+        stalled_until = time.monotonic() + connection.REPLY_TIMEOUT_SECONDS * 1.1
         while time.monotonic() < stalled_until:
             pass
         for _ in range(3):

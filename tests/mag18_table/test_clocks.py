@@ -26,7 +26,7 @@ from mag18_table.commands import (
     TakeHoliday,
 )
 from mag18_table.events import ClockExpired, Outcome, ProposalClosed
-from mag18_table.settings import LONGEST_TIME, ExpiryPolicy, LiveClock, SlowClock
+from mag18_table.settings import MAX_TIME, ExpiryPolicy, LiveClock, SlowClock
 from tests.mag18_table.sitting import (
     ADA,
     BOB,
@@ -63,7 +63,7 @@ def test_a_game_has_no_clock_unless_it_is_given_one():
     ("last_good", "first_bad"),
     [
         (LiveClock(SECOND), LiveClock(SECOND / 2)),
-        (LiveClock(LONGEST_TIME), LiveClock(LONGEST_TIME + SECOND)),
+        (LiveClock(MAX_TIME), LiveClock(MAX_TIME + SECOND)),
         (LiveClock(HOUR, 0 * SECOND), LiveClock(HOUR, -SECOND)),
         (SlowClock(DAY, quiet_from_hour=23), SlowClock(DAY, quiet_from_hour=24)),
         (SlowClock(DAY, quiet_hours=16), SlowClock(DAY, quiet_hours=17)),

@@ -19,7 +19,7 @@ from mag18_table.commands import (
     WithdrawProposal,
 )
 from mag18_table.events import MovePlayed, Outcome, ProposalClosed
-from mag18_table.state import MOST_PROPOSALS_BETWEEN_MOVES, GameStatus
+from mag18_table.state import MAX_PROPOSALS_BETWEEN_MOVES, GameStatus
 from tests.mag18_table.sitting import ADA, BOB, CYD, DAN, OFFER, shopping, started
 from tests.support import refused
 
@@ -92,7 +92,7 @@ def test_a_player_needs_no_consent_from_their_own_other_seat():
 
 def test_a_seat_may_make_only_so_many_proposals_between_moves():
     sitting = shopping()
-    for _ in range(MOST_PROPOSALS_BETWEEN_MOVES):
+    for _ in range(MAX_PROPOSALS_BETWEEN_MOVES):
         assert offers(sitting)
         sitting.send(ADA, PlayMove(OFFER))
         sitting.send(BOB, NO)

@@ -24,7 +24,7 @@ from mag18_table.commands import (
     SeatPlan,
 )
 from mag18_table.orders import (
-    MOST_ORDERS,
+    MAX_ORDERS,
     AlwaysRunBest,
     BuyUpTo,
     OrderStop,
@@ -191,9 +191,9 @@ def test_an_order_makes_no_other_kind_of_move():
 
 def test_orders_must_make_sense():
     sitting = placed(minor_at(Step.TRACK))
-    give(sitting.table, Seat(1), (BuyUpTo(SIK, 6),) * MOST_ORDERS)
+    give(sitting.table, Seat(1), (BuyUpTo(SIK, 6),) * MAX_ORDERS)
     for instructions, refusal in (
-        ((PassThisRound(),) * (MOST_ORDERS + 1), no.OutOfRange),
+        ((PassThisRound(),) * (MAX_ORDERS + 1), no.OutOfRange),
         ((BuyUpTo(SIK, 7),), no.OutOfRange),
         ((BuyUpTo(SIK, 0),), no.OutOfRange),
         ((BuyUpTo(Major.CIWL, 2),), NotInGame),

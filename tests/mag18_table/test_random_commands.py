@@ -35,7 +35,7 @@ from mag18_table.evolve import evolve
 from mag18_table.history import lines_of
 from mag18_table.names import Names
 from mag18_table.orders import AlwaysPayAll, AlwaysRunBest, BuyUpTo, PassThisRound, PassWhenForced, give
-from mag18_table.settings import LONGEST_TIME, ExpiryPolicy, LiveClock, SlowClock, UndoPolicy
+from mag18_table.settings import MAX_TIME, ExpiryPolicy, LiveClock, SlowClock, UndoPolicy
 from mag18_table.state import GameStatus, Table
 from tests.mag18_table.sitting import ADA, ADMIN, DAY, EVE, HOUR, MINUTE, PLAYERS, REF, SECOND, created
 
@@ -173,7 +173,7 @@ def check_sound(sitting):
     timed = [chair.seat for chair in asked if table.settings.clock and chair.account_id and not chair.is_out]
     assert sitting.running == timed
     assert (next_deadline(table) is None) == all(table.chair(seat).clock.flagged for seat in timed)
-    assert all(0 * SECOND <= sitting.left(chair.seat) <= LONGEST_TIME for chair in table.chairs)
+    assert all(0 * SECOND <= sitting.left(chair.seat) <= MAX_TIME for chair in table.chairs)
     assert tuple(silence.seat for silence in table.silences) == table.waiting_for
     assert bool(table.ending) == (table.status in (GameStatus.FINISHED, GameStatus.CANCELLED))
     assert not table.game or len(table.chairs) == len(table.game.scores)

@@ -24,7 +24,7 @@ from mag18_table.commands import (
     Role,
     SeatPlan,
 )
-from mag18_table.referees import LONGEST_REASON
+from mag18_table.referees import MAX_REASON_CHARS
 from mag18_table.settings import LiveClock
 from mag18_table.state import GameStatus
 from tests.mag18_table.sitting import ADA, ADMIN, BOB, CYD, EVE, HOUR, MINUTE, REF, created, started
@@ -46,10 +46,10 @@ def test_only_a_referee_or_an_admin_intervenes_and_under_their_own_name():
 
 def test_an_act_needs_a_reason():
     sitting = started()
-    for reason in ("", " \n", "x" * (LONGEST_REASON + 1)):
+    for reason in ("", " \n", "x" * (MAX_REASON_CHARS + 1)):
         with refused(no.OutOfRange):
             sitting.referee(PausePlay(), reason)
-    sitting.referee(PausePlay(), "x" * LONGEST_REASON)
+    sitting.referee(PausePlay(), "x" * MAX_REASON_CHARS)
 
 
 def test_after_creation_only_an_admin_names_or_removes_a_referee():

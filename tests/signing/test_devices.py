@@ -3,7 +3,7 @@
 import pytest
 
 from mag18 import DraftMinor
-from mag18_accounts.signing_keys import MOST_DEVICES
+from mag18_accounts.signing_keys import MAX_DEVICES
 from mag18_api.v1 import account_service_pb2 as pb
 from mag18_client import TableSettings
 from mag18_store.signing import PublicKey
@@ -34,7 +34,7 @@ async def test_a_listed_key_counts_nowhere_and_a_replacement_forgets_the_others(
 
 
 async def test_only_the_latest_are_kept(club):
-    ada, keys = await club.new_player(), [bytes([number]) * 32 for number in range(MOST_DEVICES + 1)]
+    ada, keys = await club.new_player(), [bytes([number]) * 32 for number in range(MAX_DEVICES + 1)]
     for key in keys:
         await add(ada, key)
     assert await listed(ada) == keys[1:]

@@ -13,14 +13,14 @@ from mag18_local.redis_cluster import free_ports
 __all__ = ["eventually", "free_ports", "refused", "running"]
 
 
-async def eventually(check, timeout_s=60):
+async def eventually(check, timeout_seconds=60):
     """Call `check`, plain or async, until it gives something true, and give that."""
-    deadline = time.monotonic() + timeout_s
+    deadline = time.monotonic() + timeout_seconds
     while True:
         result = check()
         if result := (await result if inspect.isawaitable(result) else result):
             return result
-        assert time.monotonic() < deadline, f"still {result!r} after {timeout_s} s"
+        assert time.monotonic() < deadline, f"still {result!r} after {timeout_seconds} s"
         await asyncio.sleep(0.01)
 
 

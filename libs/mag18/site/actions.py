@@ -7,10 +7,10 @@ from pydantic import Discriminator, Field, Tag
 
 from mag18.words import Major, Step, Supporter
 
-MAX_TEXT_CHARACTERS = 200
+MAX_TEXT_CHARS = 200
 FIRST_FAULT = Field(fail_fast=True)
 
-Text: TypeAlias = Annotated[str, Field(min_length=1, max_length=MAX_TEXT_CHARACTERS)]
+Text: TypeAlias = Annotated[str, Field(min_length=1, max_length=MAX_TEXT_CHARS)]
 Number: TypeAlias = Annotated[int, Field(gt=-(2**31), lt=2**31)]
 HexId: TypeAlias = Annotated[str, Field(pattern="^[A-Za-z][0-9]{1,2}$")]
 TileId: TypeAlias = Annotated[str, Field(pattern="^[A-Z0-9]{1,4}-[0-9]{1,3}$")]

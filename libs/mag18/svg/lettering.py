@@ -11,7 +11,7 @@ from mag18.words import StopKind
 
 NAME_SIZE = 11.5
 NAME_HEIGHT = 12
-LONGEST_NAME = 76
+MAX_NAME_WIDTH = 76
 TRACK_CLEARANCE = 5
 FIT = "spacingAndGlyphs"
 
@@ -44,9 +44,9 @@ class Room:
 
     def place_name(self, name: str, crowded: bool) -> str:
         """Where track leaves no gap for a name, it stands on a board, as at a station."""
-        lines = name.replace(" & ", " &\n").splitlines() if crowded or _width(name) > LONGEST_NAME else [name]
+        lines = name.replace(" & ", " &\n").splitlines() if crowded or _width(name) > MAX_NAME_WIDTH else [name]
         scale = 1 if len(lines) == 1 else 0.8
-        widths, height = [min(_width(line) * scale, LONGEST_NAME) for line in lines], NAME_HEIGHT * scale
+        widths, height = [min(_width(line) * scale, MAX_NAME_WIDTH) for line in lines], NAME_HEIGHT * scale
         size = complex(max(widths), height * len(lines))
         spot = self._spot(size, ROWS, 22j)
         board = box(size + 4, rx=1.5, fill=WHITE, stroke=INK, stroke_width=0.5)

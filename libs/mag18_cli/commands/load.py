@@ -18,7 +18,7 @@ from mag18_cli.output import print_table, progress
 from mag18_runtime.tuning import tune_garbage_collection
 
 WARM_UP_MOVES = 150
-MOST_MOVES = 10_000
+MAX_MOVES = 10_000
 ARCHIVED_WHOLE_GAMES = 4
 
 app = typer.Typer()
@@ -28,8 +28,8 @@ app = typer.Typer()
 def load(
     games: Annotated[int, typer.Option(min=1, max=100_000, help="How many are open at once.")] = 32,
     moves: Annotated[
-        int, typer.Option(min=1, max=MOST_MOVES, show_default="to the end", help="How far to play each.")
-    ] = MOST_MOVES,
+        int, typer.Option(min=1, max=MAX_MOVES, show_default="to the end", help="How far to play each.")
+    ] = MAX_MOVES,
     rate: Annotated[
         float, typer.Option(min=0, max=100_000, help="Moves a second, at even intervals. With 0, as fast as it goes.")
     ] = 0,

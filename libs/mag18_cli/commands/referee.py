@@ -15,7 +15,7 @@ from mag18_cli.seats import PLAYER_NAMES, GameId, Seat, seat_plan
 from mag18_client import Client
 from mag18_table import commands
 from mag18_table.commands import RefereeAct
-from mag18_table.settings import LONGEST_TIME
+from mag18_table.settings import MAX_TIME
 
 app = typer.Typer(
     help="Act as a game's referee, or as an admin in any game. To find stalled games, see `mag18 games --help`."
@@ -87,7 +87,7 @@ def resume(game_id: GameId, reason: Reason, server: ServerOption = None, token: 
 def add_time(
     game_id: GameId,
     seat: Seat,
-    minutes: Annotated[int, typer.Option(min=1, max=LONGEST_TIME // timedelta(minutes=1), help="How much to add.")],
+    minutes: Annotated[int, typer.Option(min=1, max=MAX_TIME // timedelta(minutes=1), help="How much to add.")],
     reason: Reason,
     server: ServerOption = None,
     token: TokenOption = None,

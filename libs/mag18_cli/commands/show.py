@@ -16,7 +16,7 @@ from mag18_cli.remote import ServerOption, TokenOption, ask
 
 app = typer.Typer()
 
-MOST_MOVES_SHOWN = 20
+MAX_MOVES_SHOWN = 20
 
 
 @app.command()
@@ -110,8 +110,8 @@ def _print_companies(view: GameView) -> None:
 
 def _print_choices(view: GameView) -> None:
     if view.legal_moves:
-        print_table(("Legal move", "Cost"), [(move.label, move.cost) for move in view.legal_moves[:MOST_MOVES_SHOWN]])
-    if (more := len(view.legal_moves) - MOST_MOVES_SHOWN) > 0:
+        print_table(("Legal move", "Cost"), [(move.label, move.cost) for move in view.legal_moves[:MAX_MOVES_SHOWN]])
+    if (more := len(view.legal_moves) - MAX_MOVES_SHOWN) > 0:
         print(f"There are {more} more, which --json lists.")
     if view.suggested_runs:
         runs = [(_listed(run.cars) or "none", run.total, run.cost, run.net_gain) for run in view.suggested_runs]

@@ -8,7 +8,7 @@ import unicodedata
 from enum import Enum
 from functools import cache, lru_cache
 
-LONGEST_PHRASE = 4
+MAX_PHRASE_WORDS = 4
 
 
 class Word(Enum):
@@ -103,7 +103,7 @@ def meanings(text: str) -> tuple[frozenset[Word], ...]:
     """What each word or phrase of a text may mean. An unknown word means nothing, and numbers are passed over."""
     words, known, found, at = words_of(text), _dictionary(), [], 0
     while at < len(words):
-        length = next((n for n in range(LONGEST_PHRASE, 1, -1) if "".join(words[at : at + n]) in known), 1)
+        length = next((n for n in range(MAX_PHRASE_WORDS, 1, -1) if "".join(words[at : at + n]) in known), 1)
         phrase = "".join(words[at : at + length])
         if not phrase.isdigit():
             found.append(frozenset(known.get(phrase, ())))

@@ -12,10 +12,10 @@ import { accountIn, type KeySource, Signer } from "./signer.js";
 const RETRY_SECONDS = 60;
 const FIRST_CONTACT_SECONDS = 2;
 const FIRST_ATTEMPT_SECONDS = 15;
-const LONGEST_ATTEMPT_SECONDS = 60;
+const MAX_ATTEMPT_SECONDS = 60;
 const HEARTBEAT_SECONDS = 10;
 const MISSED_HEARTBEATS = 3;
-const MOST_SIGNINGS = 5;
+const MAX_SIGNINGS = 5;
 
 /** Whoever logs in may still hold a revoked token, which would be refused. */
 const AS_NOBODY = ["LogIn", "RecoverAccount"];
@@ -93,7 +93,7 @@ export class Connection {
         return await this.#attempts(method, request, options);
       } catch (error) {
         const mayPass = error instanceof ApiError && this.#signer?.shouldSignAgain(request, error);
-        if (!mayPass || signings === MOST_SIGNINGS) throw error;
+        if (!mayPass || signings === MAX_SIGNINGS) throw error;
       }
     }
   }
@@ -101,7 +101,7 @@ export class Connection {
   /** Every attempt carries the same signature. */
   async #attempts(method: DescMethodUnary, request: AnyMessage, options: CallOptions): Promise<AnyMessage> {
     const patience = new Patience();
-    for (let seconds = FIRST_ATTEMPT_SECONDS; ; seconds = Math.min(2 * seconds, LONGEST_ATTEMPT_SECONDS)) {
+    for (let seconds = FIRST_ATTEMPT_SECONDS; ; seconds = Math.min(2 * seconds, MAX_ATTEMPT_SECONDS)) {
       const token = await this.#token(method);
       if (token && seconds === FIRST_ATTEMPT_SECONDS) await this.#signer?.sign(method.input, request, token);
       let answer: AnyMessage;

@@ -1,5 +1,5 @@
 const FIRST_PAUSE_SECONDS = 0.05;
-const LONGEST_PAUSE_SECONDS = 2;
+const MAX_PAUSE_SECONDS = 2;
 
 /** The pauses between attempts: growing, with jitter, and for a limited time in all. */
 export class Patience {
@@ -12,7 +12,7 @@ export class Patience {
   async pause(atLeastSeconds: number, limitSeconds: number, signal?: AbortSignal): Promise<boolean> {
     const seconds = atLeastSeconds + this.#pauseSeconds * (0.5 + Math.random() / 2);
     if ((performance.now() - this.#startedAt) / 1000 + seconds > limitSeconds) return false;
-    this.#pauseSeconds = Math.min(2 * this.#pauseSeconds, LONGEST_PAUSE_SECONDS);
+    this.#pauseSeconds = Math.min(2 * this.#pauseSeconds, MAX_PAUSE_SECONDS);
     await sleep(seconds, signal);
     return true;
   }

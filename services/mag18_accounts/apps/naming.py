@@ -3,20 +3,20 @@
 import re
 from urllib.parse import parse_qs
 
-from mag18_accounts.tokens import MAX_NAME_LENGTH
+from mag18_accounts.tokens import MAX_NAME_CHARS
 from mag18_shared.account import App
 
-MAX_REDIRECT_LENGTH = 500
+MAX_REDIRECT_CHARS = 500
 
 REDIRECT_RULE = (
     "The redirect_uri is https://HOST/PATH, http://localhost:PORT/PATH, or has a scheme of the app's own with a dot, "
-    f"as in com.example.app:/PATH. It has up to {MAX_REDIRECT_LENGTH} ASCII characters and no fragment, and its query "
+    f"as in com.example.app:/PATH. It has up to {MAX_REDIRECT_CHARS} ASCII characters and no fragment, and its query "
     "has no code, state, iss or error."
 )
-CLIENT_ID_RULE = f"The client_id is any name that the app chooses, in one line of up to {MAX_NAME_LENGTH} characters."
+CLIENT_ID_RULE = f"The client_id is any name that the app chooses, in one line of up to {MAX_NAME_CHARS} characters."
 
 # These are strict so that no browser can read another host in an address than the one that the user is shown.
-_URI = re.compile(rf"[\w.~:/?\[\]@!$&'()*+,;=%-]{{1,{MAX_REDIRECT_LENGTH}}}", re.ASCII)
+_URI = re.compile(rf"[\w.~:/?\[\]@!$&'()*+,;=%-]{{1,{MAX_REDIRECT_CHARS}}}", re.ASCII)
 _LOOPBACK = re.compile(r"https?://(localhost|127\.0\.0\.1|\[::1\])(?::[0-9]{1,5})?(?:[/?].*)?")
 _WEBSITE = re.compile(r"https://([a-z0-9-]+(?:\.[a-z0-9-]+)*(?::[0-9]{1,5})?)(?:[/?].*)?")
 _OWN_SCHEME = re.compile(r"([a-z][a-z0-9-]*(?:\.[a-z0-9-]+)+):/[^\[\]]*")
@@ -37,6 +37,6 @@ def app_at(redirect_uri: str) -> App | None:
 
 def app_calling_itself(client_id: str) -> App | None:
     """None for a name that could hide something."""
-    if not client_id.strip() or len(client_id) > MAX_NAME_LENGTH or not client_id.isprintable():
+    if not client_id.strip() or len(client_id) > MAX_NAME_CHARS or not client_id.isprintable():
         return None
     return App(name=" ".join(client_id.split()), kind="device")

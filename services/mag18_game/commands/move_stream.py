@@ -10,7 +10,7 @@ from mag18_api.v1 import game_service_pb2 as pb
 from mag18_runtime.statuses import status_of
 from mag18_runtime.telemetry import CALL_SECONDS, REFUSALS
 
-MOST_UNANSWERED = 256
+MAX_UNANSWERED = 256
 """With this many moves in hand, a stream is not read until the caller has taken an answer."""
 
 RPC = "GameService/PlayMoves"
@@ -21,7 +21,7 @@ log = structlog.get_logger()
 async def answer_each(
     requests: AsyncIterator[pb.PlayMovesRequest], play: Callable[[pb.PlayMovesRequest], Awaitable[pb.CommandResult]]
 ) -> AsyncIterator[pb.PlayMovesResponse]:
-    room, latency = asyncio.Semaphore(MOST_UNANSWERED), CALL_SECONDS.labels(RPC)
+    room, latency = asyncio.Semaphore(MAX_UNANSWERED), CALL_SECONDS.labels(RPC)
     answers = asyncio.Queue[pb.PlayMovesResponse | None]()
 
     async def answer(request: pb.PlayMovesRequest) -> None:

@@ -30,7 +30,7 @@ from mag18_table.state import Table
 
 GameOutcome: TypeAlias = Outcome[Table, GameRecord]
 
-MOST_ENTRIES = GameModel.max_entries - 100
+MAX_ENTRIES = GameModel.max_entries - 100
 """The rest of a log is kept for referees, so that a full game can still be ended."""
 
 
@@ -149,8 +149,8 @@ class Games:
         self, table: Table, command: Command, actor: Actor, dated: datetime, runs: KnownRuns, chance: Chance
     ) -> list[Decision[GameRecord, Table]]:
         """The command's record, after one that credits an outage if the clocks are owed that."""
-        if table.version >= MOST_ENTRIES and not isinstance(command, Intervene):
-            raise Refused(LogFull(GameModel.kind, MOST_ENTRIES))
+        if table.version >= MAX_ENTRIES and not isinstance(command, Intervene):
+            raise Refused(LogFull(GameModel.kind, MAX_ENTRIES))
         credits, now = [], min(self._outages.time_at(table), dated)
         if not isinstance(command, CreditOutage) and (credit := self._outages.credit_for(table, now)):
             credits = [decide(table, credit, Actor(Role.CLOCK), now)]

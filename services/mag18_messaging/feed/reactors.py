@@ -24,8 +24,8 @@ class Announcer:
     def __init__(self, games: GameReader, tournaments: TournamentReader, events: EventStore) -> None:
         self._games, self._tournaments, self._events = games, tournaments, events
         self._last_seen: TTLCache[str, Snapshot[Table]] = TTLCache(BUSY_GAMES, BUSY_SECONDS)
-        self.of_games = NewsReactor(games, "events", self._announce_game, beat_s=BEAT_SECONDS)
-        self.of_tournaments = NewsReactor(tournaments, "events", self._announce_tournament, beat_s=BEAT_SECONDS)
+        self.of_games = NewsReactor(games, "events", self._announce_game, beat_seconds=BEAT_SECONDS)
+        self.of_tournaments = NewsReactor(tournaments, "events", self._announce_tournament, beat_seconds=BEAT_SECONDS)
 
     async def _announce_game(self, change: Change[Table]) -> list[RedisCommand]:
         start, news = await self._start_of(change), list[News]()

@@ -174,8 +174,8 @@ class EventStore:
 
     async def trim(self, partition: int) -> None:
         """Keep the events within their age and their memory. No flood takes those that an open watch still needs."""
-        longest_s, shortest_s = self.retention_seconds + self.refresh_seconds, 2 * self.refresh_seconds
-        limits = (round(longest_s * 1000), round(shortest_s * 1000), self._most_listings)
+        longest_seconds, shortest_seconds = self.retention_seconds + self.refresh_seconds, 2 * self.refresh_seconds
+        limits = (round(longest_seconds * 1000), round(shortest_seconds * 1000), self._most_listings)
         while await self._store.redis.run(_TRIM, self._keys(partition), limits):
             pass
 

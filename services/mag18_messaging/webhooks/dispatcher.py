@@ -76,9 +76,9 @@ class Dispatcher:
 
     async def _delete_archived(self, logs: Logs, topic: str, partition: int) -> None:
         """The webhooks of an archived log go once its last events have."""
-        marks, before_s = self._marks_key(partition), time.time() - self._events.retention_seconds
+        marks, before_seconds = self._marks_key(partition), time.time() - self._events.retention_seconds
         position = await self._store.redis.call(marks, ("HGET", marks, logs.kind))
-        async for reached, heads in logs.archived_since(partition, position, until_s=before_s):
+        async for reached, heads in logs.archived_since(partition, position, until_seconds=before_seconds):
             for log_id in heads:
                 for hook_id in await self._hooks.following(topic.format(log_id)):
                     if await logs.archived(log_id):

@@ -7,7 +7,7 @@ from mag18.refusal import Kind, Refusal, Refused, refusal
 from mag18_api.convert import MalformedField
 from mag18_runtime.settings import EnvironmentSettings
 
-LONGEST_URL = 500
+MAX_URL_CHARS = 500
 
 
 class WebhookSettings(EnvironmentSettings):
@@ -66,8 +66,8 @@ def allowed_host(url: str, hosts: list[str], field: str) -> str:
     """The host of a URL that a webhook may have."""
     if not hosts:
         raise Refused(WebhooksAreOff())
-    if len(url) > LONGEST_URL or not (host := host_of(url)):
-        raise Refused(MalformedField(field, f"a web address of at most {LONGEST_URL} characters, with no user name"))
+    if len(url) > MAX_URL_CHARS or not (host := host_of(url)):
+        raise Refused(MalformedField(field, f"a web address of at most {MAX_URL_CHARS} characters, with no user name"))
     if host not in hosts:
         raise Refused(WebhookHostNotAllowed(tuple(hosts)))
     return host

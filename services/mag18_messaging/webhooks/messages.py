@@ -16,7 +16,7 @@ from mag18_api.v1.inbox_service_pb2 import WEBHOOK_STYLE_DISCORD, WebhookStyle
 from mag18_competition.narration import moment
 from mag18_messaging.feed.news import DECISIONS
 
-LONGEST_QUOTE = 700
+MAX_QUOTE_CHARS = 700
 """Escaping may double it, and Discord takes 2,000 characters in all."""
 
 _ASKING = {
@@ -75,7 +75,7 @@ class ChatLine:
 
     def quoted(self, text: str) -> str:
         line = " ".join("".join(each if each.isprintable() else " " for each in text).split())
-        line = line if len(line) <= LONGEST_QUOTE else f"{line[: LONGEST_QUOTE - 1]}…"
+        line = line if len(line) <= MAX_QUOTE_CHARS else f"{line[: MAX_QUOTE_CHARS - 1]}…"
         if self.style == WEBHOOK_STYLE_DISCORD:
             return re.sub(r"[\\*_~`|<>\[]", r"\\\g<0>", _inert(line))
         return _inert(line).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

@@ -14,7 +14,7 @@ from mag18_messaging.webhooks.store import Hook, HookId, HookStore
 from mag18_store import Store
 from mag18_store.client import Script
 
-MOST_WAITING, LOGGED = 1_000, 100
+MAX_WAITING, LOGGED = 1_000, 100
 POSITION_DIGITS = 25
 
 # An item is a position, which keeps events that are due together in order, a digit that counts attempts, and the event.
@@ -92,11 +92,11 @@ class Outbox:
 
     async def put(self, hook: Hook, partition: int, events: Sequence[tuple[int, FeedEvent, float]]) -> None:
         """Add events of one partition, in order, each with its position and the seconds that it must wait."""
-        arguments: list[str | bytes | int] = [str(hook.id), partition, MOST_WAITING]
+        arguments: list[str | bytes | int] = [str(hook.id), partition, MAX_WAITING]
         for position, event, delay_seconds in events:
             arguments += b"%0*d\0" % (POSITION_DIGITS, position) + event.SerializeToString(), _ms(delay_seconds)
         for event in map(_event_in, await self._store.redis.run(_PUT, self._hooks.keys(hook.id), arguments)):
-            failure = f"It was dropped, since {MOST_WAITING} others were waiting."
+            failure = f"It was dropped, since {MAX_WAITING} others were waiting."
             await self.note(hook, Delivery(event_id=event.event_id, kind=event.kind, failure=failure))
 
     async def due(self, partition: int, limit: int) -> list[HookId]:

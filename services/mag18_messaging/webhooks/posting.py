@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import httpx
 
-LONGEST_RETRY_AFTER_SECONDS = 86_400
+MAX_RETRY_AFTER_SECONDS = 86_400
 USER_AGENT = f"mag18-webhooks/{metadata.version('mag18')}"
 
 
@@ -69,4 +69,4 @@ def seconds_in(retry_after: str) -> float:
             seconds = parsedate_to_datetime(retry_after).timestamp() - time.time()
         except (ValueError, OverflowError):
             return 0
-    return min(seconds, LONGEST_RETRY_AFTER_SECONDS) if seconds > 0 else 0
+    return min(seconds, MAX_RETRY_AFTER_SECONDS) if seconds > 0 else 0

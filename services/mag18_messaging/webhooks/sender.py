@@ -28,7 +28,7 @@ from mag18_store.errors import ArchiveFailure, StoreFailure
 from mag18_store.fairness import take_turn, working_for
 
 TICK_SECONDS = 0.25
-MOST_AT_ONCE = 1_000
+MAX_AT_ONCE = 1_000
 """Webhooks that a process posts to. An account has few, and each has one request at a time."""
 ATTEMPTS, BACKOFF, JITTER = 8, 4, 1.2
 SPARE_SECONDS = 5
@@ -66,8 +66,8 @@ class Sender:
         while True:
             await asyncio.sleep(-asyncio.get_running_loop().time() % TICK_SECONDS)
             with suppress(StoreFailure):
-                for hook_id in await self._outbox.due(partition, MOST_AT_ONCE):
-                    if hook_id not in self._in_hand and len(self._in_hand) < MOST_AT_ONCE:
+                for hook_id in await self._outbox.due(partition, MAX_AT_ONCE):
+                    if hook_id not in self._in_hand and len(self._in_hand) < MAX_AT_ONCE:
                         self._in_hand.add(hook_id)
                         tasks.create_task(self._send_all(hook_id))
 

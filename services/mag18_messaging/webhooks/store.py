@@ -14,14 +14,14 @@ from mag18_store.keys import TRANSIENT, checked_id
 
 INBOX = "inbox"
 """The id of the webhook that `SetWebhook` sets. It posts what its owner must decide, and is in no index."""
-MOST_WEBHOOKS = 20
+MAX_WEBHOOKS = 20
 
 _TOPICS = {"account_id": ACCOUNT, "game_id": GAME, "tournament_id": TOURNAMENT}
 
 _CREATE = Script(f"""#!lua
 local owned, hook = unpack(KEYS)
 if redis.call('EXISTS', hook) == 1 then return 1 end
-if redis.call('SCARD', owned) >= {MOST_WEBHOOKS} then return 0 end
+if redis.call('SCARD', owned) >= {MAX_WEBHOOKS} then return 0 end
 redis.call('SADD', owned, ARGV[1])
 return redis.call('HSET', hook, unpack(ARGV, 2))
 """)
@@ -119,7 +119,7 @@ class HookStore:
         """The webhook as it is stored, which is the earlier one if its id is taken."""
         keys = [self._owned_key(hook.id.owner), self.keys(hook.id).record]
         if not await self._store.redis.run(_CREATE, keys, [hook.id.webhook_id, *_fields(hook)]):
-            raise Refused(TooManyWebhooks(MOST_WEBHOOKS))
+            raise Refused(TooManyWebhooks(MAX_WEBHOOKS))
         if (stored := await self.get(hook.id)) and not stored.shown.stopped:
             await self._store.redis.sadd(self._followers_key(stored.topic), str(hook.id))
         return stored

@@ -24,7 +24,7 @@ from mag18_store.fairness import take_turn, working_for
 from mag18_store.model import Snapshot
 from mag18_table.state import Table
 
-MOST_ROUTES, MOST_HEXES = 8, 200
+MAX_ROUTES, MAX_HEXES = 8, 200
 CACHED_BYTES = 32 * 2**20
 PICTURES_PER_MINUTE = 60
 
@@ -54,8 +54,8 @@ class Drawings:
 
     @public
     async def DrawBoard(self, request: pb.DrawBoardRequest, caller: Caller) -> pb.DrawBoardResponse:
-        if len(request.routes) > MOST_ROUTES or any(len(route.hexes) > MOST_HEXES for route in request.routes):
-            raise Refused(TooMuchToDraw(MOST_ROUTES, MOST_HEXES))
+        if len(request.routes) > MAX_ROUTES or any(len(route.hexes) > MAX_HEXES for route in request.routes):
+            raise Refused(TooMuchToDraw(MAX_ROUTES, MAX_HEXES))
         snapshot = await self._read(request, caller)
         table, routes = snapshot.state, tuple(from_proto(route, Route) for route in request.routes)
         key = (snapshot.hash, hashlib.sha256(repr(routes).encode()).digest())

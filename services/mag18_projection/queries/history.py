@@ -26,7 +26,7 @@ from mag18_table.state import Table
 
 GameStep: TypeAlias = Step[Table, GameRecord]
 
-MOST_ENTRIES_SEARCHED = 200
+MAX_ENTRIES_SEARCHED = 200
 """For one page with a filter, unless the page itself is larger."""
 
 _KINDS = enum_numbers(LineKind, history_pb2.LineKind.DESCRIPTOR)
@@ -57,7 +57,7 @@ class History:
         (start,) = numbers_in(request.page_token, *query, first=(versions[0],))
         if start not in versions:
             raise Refused(BadPageToken())
-        window = versions[versions.index(start) :][: max(size, MOST_ENTRIES_SEARCHED) if any(filters) else size]
+        window = versions[versions.index(start) :][: max(size, MAX_ENTRIES_SEARCHED) if any(filters) else size]
         steps = [step async for step in self._games.steps(head.game_id, min(window) - 1, max(window))]
         names, page, last = await self.names(head, steps), ListHistoryResponse(), window[-1]
         async for step in in_turns(steps[:: window.step]):

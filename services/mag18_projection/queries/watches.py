@@ -24,7 +24,7 @@ from mag18_store.reader import FEW_ENTRIES
 from mag18_table.access import check_read
 from mag18_table.state import Table
 
-MOST_UPDATES_BEHIND = 256
+MAX_UPDATES_BEHIND = 256
 CAUGHT_UP_AT_A_TIME = 64
 
 
@@ -43,8 +43,8 @@ class _Watcher:
         self._changed = asyncio.Event()
 
     def send(self, update: _Update) -> None:
-        if len(self._updates) >= MOST_UPDATES_BEHIND:
-            self.end(Refused(WatcherTooSlow(MOST_UPDATES_BEHIND)))
+        if len(self._updates) >= MAX_UPDATES_BEHIND:
+            self.end(Refused(WatcherTooSlow(MAX_UPDATES_BEHIND)))
         elif not self._ending and (update.entry or self.wants_runs):
             self._updates.append(update)
             self._changed.set()

@@ -9,7 +9,7 @@ from mag18.search.reach import has_line, reached_sides, reached_stops, reaches_s
 from tests.mag18.search import plainly
 from tests.mag18.search.positions import RIVAL, STANDARD, TWO_PLAYER, US, drawn, random_board
 
-MOST_TRACES = 5000
+MAX_TRACES = 5000
 
 # From F13 east to a junction on F15, whose other branch points south-west, and on to a loop F17, F19, E18.
 JUNCTION = {"F13": ("57", 1), "F15": ("24", 4)}
@@ -56,8 +56,8 @@ def test_reach_is_what_listing_every_trace_finds(edition, hexes, upgrades):
     for seed in range(60):
         board = random_board(Random(seed), edition, hexes, upgrades)
         stations = board.stations_of(US)
-        traces = list(islice((trace for city in stations for trace in plainly.traces(board, US, city)), MOST_TRACES))
-        if len(traces) == MOST_TRACES:
+        traces = list(islice((trace for city in stations for trace in plainly.traces(board, US, city)), MAX_TRACES))
+        if len(traces) == MAX_TRACES:
             continue
         compared += 1
         sides = defaultdict(int, {hex: mask(SIDES) for hex, _ in stations})

@@ -18,7 +18,7 @@ from mag18.edition import Edition
 from mag18.state import State
 from mag18.words import Colour, Major, Phase, Round
 
-MOST_ROUNDS = 18
+MAX_ROUNDS = 18
 """A forecast stops here, even if the game would go on."""
 
 FADING = 0.8
@@ -108,7 +108,7 @@ class Forecaster:
         for type_sold in sold:
             calendar.buy(type_sold)
         luck = {major: 0.7 + 0.6 * next(dice) for major in state.majors}
-        for ahead in range(MOST_ROUNDS):
+        for ahead in range(MAX_ROUNDS):
             phase, fading = calendar.phase, FADING**ahead
             fees, spent, revenue = self._usual_round(phase, ahead)
             share = len(waiting) / len(minors)

@@ -17,11 +17,11 @@ from mag18_competition.limits import MAX_SEED, MIN_TABLE, check_settings
 from mag18_competition.settings import TournamentSettings
 from mag18_competition.sheets import standings_sheet
 
-MOST_PLAYERS = 256
+MAX_PLAYERS = 256
 
 
 def simulate(
-    players: Annotated[int, typer.Option(min=MIN_TABLE, max=MOST_PLAYERS, help="How many bots enter.")] = 8,
+    players: Annotated[int, typer.Option(min=MIN_TABLE, max=MAX_PLAYERS, help="How many bots enter.")] = 8,
     format: Format = TournamentSettings.format,
     table_size: TableSize = TournamentSettings.table_size,
     rounds: Rounds = TournamentSettings.rounds,

@@ -16,7 +16,7 @@ import { Mistake } from "../kit/notices";
 import { receiptsFor } from "../kit/receipts";
 import { session } from "../kit/session";
 
-const MOST_MEGABYTES = 200;
+const MAX_MEGABYTES = 200;
 
 export interface Sound {
   checked: CheckedFile;
@@ -61,8 +61,8 @@ export async function check(file: File, typedKeys: string, signal: AbortSignal):
 }
 
 async function read(file: File) {
-  if (file.size > MOST_MEGABYTES * 2 ** 20)
-    throw new Mistake(`This page reads up to ${MOST_MEGABYTES} MiB. Use “mag18 audit verify”.`);
+  if (file.size > MAX_MEGABYTES * 2 ** 20)
+    throw new Mistake(`This page reads up to ${MAX_MEGABYTES} MiB. Use “mag18 audit verify”.`);
   // Unlike `file.text()`, this reads UTF-16 too, as a Windows shell writes it.
   const reader = new FileReader();
   await new Promise((resolve) => Object.assign(reader, { onloadend: resolve }).readAsText(file));

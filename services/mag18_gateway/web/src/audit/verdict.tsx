@@ -8,7 +8,7 @@ import { Table } from "../kit/table";
 import { counted, listed } from "../kit/words";
 import type { Sound } from "./check";
 
-const MOST_NAMED = 5;
+const MAX_NAMED = 5;
 
 interface VerdictProps {
   name: string;
@@ -88,7 +88,7 @@ function doubtsOf({ checked, isThisSites, laterReceipts, ownKey }: Sound): strin
       .filter((each) => isMe(each) && each.key !== ownKey)
       .map(({ version }) => (index ? `${version} of ${logId}` : `${version}`)),
   );
-  const versions = listed([...notOwn.slice(0, MOST_NAMED), ...(notOwn.length > MOST_NAMED ? ["later ones"] : [])]);
+  const versions = listed([...notOwn.slice(0, MAX_NAMED), ...(notOwn.length > MAX_NAMED ? ["later ones"] : [])]);
   return [
     !checked.trusted &&
       !isThisSites &&

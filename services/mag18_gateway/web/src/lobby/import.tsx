@@ -10,7 +10,7 @@ import { TitleField } from "./new-game";
 import { PaceFields, tableSettingsOf } from "./settings";
 
 /** As much as a request can carry. That is more than an import may have, so the server refuses a longer file by name. */
-const MOST_BYTES = 4 * 1024 * 1024;
+const MAX_BYTES = 4 * 1024 * 1024;
 
 export function ImportGame() {
   const [imported, setImported] = useState<ImportGameResponse>();
@@ -19,7 +19,7 @@ export function ImportGame() {
   async function submit(fields: Fields, form: HTMLFormElement) {
     setImported(undefined);
     const answer = await api.importGame({
-      file: new Uint8Array((await fields.file("file")?.slice(0, MOST_BYTES).arrayBuffer()) ?? new ArrayBuffer(0)),
+      file: new Uint8Array((await fields.file("file")?.slice(0, MAX_BYTES).arrayBuffer()) ?? new ArrayBuffer(0)),
       title: fields.text("title"),
       settings: { ...tableSettingsOf(fields), private: fields.has("isPrivate") },
       hotseat: true,

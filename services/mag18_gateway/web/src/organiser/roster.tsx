@@ -13,7 +13,7 @@ import { EntryFields } from "./entrant-acts";
 import { optionalNumber } from "./settings";
 
 /** More than the server takes, so it refuses a file that was cut short here. */
-const MOST_BYTES_SENT = 3 * 2 ** 20;
+const MAX_BYTES_SENT = 3 * 2 ** 20;
 const USES: Choice[] = [
   [ColumnUse.UNUSED, "Not used"],
   [ColumnUse.NAME, "Name"],
@@ -64,7 +64,7 @@ export function Roster({ cup, reload }: Props) {
   async function onChange() {
     const chosen = input.current?.files?.[0];
     if (!chosen) return;
-    const bytes = new Uint8Array(await chosen.slice(0, MOST_BYTES_SENT).arrayBuffer());
+    const bytes = new Uint8Array(await chosen.slice(0, MAX_BYTES_SENT).arrayBuffer());
     setFile({ id: newRequestId(), name: chosen.name, bytes });
   }
 

@@ -8,7 +8,7 @@ import { type Act, ActButton, type Acts } from "../tournament/acts";
 import type { Cup } from "../tournament/following";
 import { isOpen, roundName } from "../tournament/words";
 
-const MOST_NAMED = 8;
+const MAX_NAMED = 8;
 const HOLD = <Tick name="hold">Do not start it yet, so that players can still be moved</Tick>;
 
 /** The one step that takes the tournament on, if the visitor may take it. */
@@ -65,7 +65,7 @@ function advance(view: TournamentView, step: NextStep): Act {
     return { ...common, cost, name: `Open check-in for ${name}`, effect };
   }
   const away = progress?.checkInClosesAt ? absentees(view, isKnockout) : [];
-  const named = away.length > MOST_NAMED ? [...away.slice(0, MOST_NAMED), `${away.length - MOST_NAMED} more`] : away;
+  const named = away.length > MAX_NAMED ? [...away.slice(0, MAX_NAMED), `${away.length - MAX_NAMED} more`] : away;
   const effects = [
     progress?.checkInClosesAt ? "Check-in closes now, and the tables are drawn." : "The tables are drawn.",
     !rounds.length && settings?.openRegistration && "Nobody can enter themselves after that.",

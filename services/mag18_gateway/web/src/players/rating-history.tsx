@@ -8,7 +8,7 @@ import { when } from "../kit/words";
 import { estimate, ordinal } from "./words";
 
 const [WIDTH, HEIGHT, LEFT, MARGIN] = [420, 150, 38, 8];
-const MOST_TICKS = 5;
+const MAX_TICKS = 5;
 
 export function RatingHistory({ profile: { accountId } }: { profile: Profile }) {
   const pages = usePages(
@@ -43,7 +43,7 @@ function Chart({ games }: { games: RatedGame[] }) {
   const ratings = (deviations: number) =>
     games.map(({ rating }) => (rating?.value ?? 0) + deviations * (rating?.uncertainty ?? 0));
   const [lowest, highest] = [Math.min(...ratings(-1)), Math.max(...ratings(1))];
-  const step = 100 * Math.ceil((highest - lowest) / (MOST_TICKS - 1) / 100);
+  const step = 100 * Math.ceil((highest - lowest) / (MAX_TICKS - 1) / 100);
   const [bottom, top] = [step * Math.floor(lowest / step), step * Math.ceil(highest / step)];
   const ticks = Array.from({ length: (top - bottom) / step + 1 }, (_, index) => bottom + index * step);
   const x = (index: number) => LEFT + ((WIDTH - LEFT - MARGIN) * index) / (games.length - 1);

@@ -6,7 +6,7 @@ import { isMe } from "../kit/session";
 import { nameOf } from "./words";
 
 const FEW = 12;
-const MOST_AT_FIRST = 100;
+const MAX_AT_FIRST = 100;
 
 export const handleOf = (view: TournamentView, entrant: number) =>
   view.handles[view.entrants[entrant - 1]?.accountId ?? ""] ?? "";
@@ -33,7 +33,7 @@ export function useFinder<Item>(view: TournamentView, items: Item[], entrantsOf:
   const matches = (entrant: number) =>
     plain(`${nameOf(view, entrant)} ${handleOf(view, entrant)}`).includes(plain(sought));
   const found = sought ? items.filter((item) => entrantsOf(item).some(matches)) : items;
-  const shown = showsAll ? found : found.slice(0, MOST_AT_FIRST);
+  const shown = showsAll ? found : found.slice(0, MAX_AT_FIRST);
   const finder = (view.entrants.length > FEW || sought) && (
     <Field label="Find a player">
       <input type="search" value={sought} onInput={(event) => setSought(event.currentTarget.value)} />

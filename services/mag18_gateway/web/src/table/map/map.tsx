@@ -6,7 +6,7 @@ import { useLoad } from "../../kit/load";
 import type { Game } from "../game";
 import { Drawing, Inlaid } from "./drawing";
 import type { Target } from "./marks";
-import { MOST_ZOOM, ZOOM_STEP, Zoom } from "./zoom";
+import { MAX_ZOOM, ZOOM_STEP, Zoom } from "./zoom";
 
 export function GameMap({ game }: { game: Game }) {
   const {
@@ -94,7 +94,7 @@ export function GameMap({ game }: { game: Game }) {
         <button type="button" aria-label="Zoom out" onClick={() => zoom.current?.by(1 / ZOOM_STEP)}>
           −
         </button>
-        <button type="button" aria-label="Fit the map" onClick={() => zoom.current?.by(1 / MOST_ZOOM)}>
+        <button type="button" aria-label="Fit the map" onClick={() => zoom.current?.by(1 / MAX_ZOOM)}>
           Fit
         </button>
       </div>

@@ -1,5 +1,5 @@
 // Zooming and panning an SVG element: by wheel, drag, pinch and keys.
-export const MOST_ZOOM = 5;
+export const MAX_ZOOM = 5;
 export const ZOOM_STEP = 1.4;
 const DRAG_PIXELS = 6;
 const TAPPABLE_PIXELS_A_UNIT = 0.45;
@@ -45,7 +45,7 @@ export class Zoom {
   by(factor: number, pointer?: MouseEvent): void {
     const toDrawing = this.sheet.getScreenCTM()?.inverse();
     const { x, y } = pointer ? new DOMPoint(pointer.clientX, pointer.clientY).matrixTransform(toDrawing) : this.#centre;
-    const scale = clamp(this.#scale * factor, 1, MOST_ZOOM);
+    const scale = clamp(this.#scale * factor, 1, MAX_ZOOM);
     const shrink = this.#scale / scale;
     this.#centre = { x: x + (this.#centre.x - x) * shrink, y: y + (this.#centre.y - y) * shrink };
     this.#scale = scale;
