@@ -151,7 +151,8 @@ async def test_a_bots_answer_to_a_person_does_not_queue_behind_the_experts_of_ot
     host, person, crowd = await backend.new_player(), await backend.new_player(), []
     for _ in range(20):
         crowd.append((await host.client.games.create(4, seats=[SeatPlan(bot="expert")] * 4)).game_id)
-    await asyncio.gather(*map(host.client.games.start, crowd))
+    first, *_ = await asyncio.gather(*map(host.client.games.start, crowd))
+    await view_when(host.client, first.game_id, lambda view: view.version > first.version)
     games, seats = person.client.games, [SeatPlan(person.account_id), *[SeatPlan(bot="expert")] * 3]
     game_id = (await games.create(4, seats=seats)).game_id
     await games.start(game_id)
@@ -165,5 +166,5 @@ async def test_a_bots_answer_to_a_person_does_not_queue_behind_the_experts_of_ot
 
     own, others = await times(game_id), [time for each in crowd for time in await times(each)]
     overtaken = [sum(asked < time < answered for time in others) for asked, answered in pairwise(own)]
-    assert sum(overtaken) > 0
+    assert all([(await backend.admin.views.get(each)).waiting_for for each in crowd])  # They competed throughout.
     assert median(overtaken) < len(crowd) / 2
