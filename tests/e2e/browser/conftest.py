@@ -14,7 +14,7 @@ expect.set_options(timeout=PATIENCE_MS)
 
 @pytest.fixture(scope="session")
 async def chromium():
-    path = program("chromium")
+    path = program("chromium-headless-shell", "chromium")  # The first takes a third less CPU time.
     async with async_playwright() as playwright:
         arguments = [
             f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
