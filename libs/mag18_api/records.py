@@ -21,6 +21,8 @@ from mag18_table.events import Event, GameRecord
 from mag18_table.logic import FIRST_LOGIC
 
 REMEMBERED = 20_000
+REMEMBERED_WHOLE = 2_000
+"""Half the records of a game with no clock repeat an earlier one."""
 
 _ROLE_NUMBERS = enum_numbers(Role, RoleProto.DESCRIPTOR)
 _ROLES = {number: role for role, number in _ROLE_NUMBERS.items() if role}
@@ -49,6 +51,7 @@ def encode_record(record: GameRecord) -> bytes:
     return b"".join([command, *map(_encode_event, record.events), _encode_time(record.judged_at)])
 
 
+@lru_cache(REMEMBERED_WHOLE)
 def decode_record(data: bytes) -> GameRecord:
     record = _RecordInParts.FromString(data)
     command, events = _decode_command(record.command), tuple(map(_decode_event, record.events))
@@ -57,7 +60,7 @@ def decode_record(data: bytes) -> GameRecord:
 
 
 def clear_caches() -> None:
-    for remembered in (_encode_command, _encode_event, _decode_command, _decode_event):
+    for remembered in (_encode_command, _encode_event, decode_record, _decode_command, _decode_event):
         remembered.cache_clear()
 
 

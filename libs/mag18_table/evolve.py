@@ -16,7 +16,7 @@ from mag18_table.logic import FIRST_LOGIC
 from mag18_table.settings import LiveClock, full_time
 from mag18_table.silence import silences_after
 from mag18_table.stalls import with_stall
-from mag18_table.state import Chair, SeatClock, Table
+from mag18_table.state import Chair, SeatClock, Silence, Table
 from mag18_table.tally import tally_after
 
 _HOSTS = (Role.PLAYER, Role.COPY)
@@ -25,26 +25,70 @@ _HOSTS = (Role.PLAYER, Role.COPY)
 
 def evolve(table: Table, record: ev.GameRecord, time: datetime, position: State | None = None) -> Table:
     """`position` is the one after the record's move, if whoever judged that has it at hand."""
-    time = record.judged_at or time
-    before, table = (
-        table,
-        replace(
-            table,
-            timeline=table.timeline.extended(),
-            updated_at=time,
-            copying=table.copying and record.role is Role.COPY,
-            logic_version=record.logic_version,
-        ),
-    )
+    time, before = record.judged_at or time, table
     own: list[Any] = []
     caused: list[Any] = []
     for event in record.events:
         (own if event.__class__ in ev.TABLE_EVENTS else caused).append(event)
+    if _is_lone_move(table, own):
+        table = _after_lone_move(table, record, time, own[0], tuple(caused), position)
+    else:
+        table = _after_events(table, record, time, own, caused, position)
+    if table.created.origin.tournament_id:
+        return replace(table, tally=tally_after(before, table, record, time))
+    return table
+
+
+def _is_lone_move(table: Table, own: list[ev.TableEvent]) -> bool:
+    """Whether all that happens at the table is a move, with nothing else pending."""
+    if len(own) != 1 or own[0].__class__ is not ev.MovePlayed or table.stall or table.proposal or table.pause:
+        return False
+    return not table.chairs[own[0].seat - 1].clock.moves_to_repeat
+
+
+def _after_lone_move(
+    table: Table,
+    record: ev.GameRecord,
+    time: datetime,
+    move: ev.MovePlayed,
+    caused: tuple[rules.Event, ...],
+    position: State | None,
+) -> Table:
+    """What `_after_events` would give, for one copy of the table in place of three. Most entries are of this kind."""
+    game = table.started_game().remember(move.move, caused, position)
+    to_act = game.to_act
+    after = replace(
+        table,
+        game=game,
+        timeline=table.timeline.extended_by_move(move.seat, move.also_for),
+        updated_at=time,
+        copying=table.copying and record.role is Role.COPY,
+        logic_version=record.logic_version,
+        pace=table.pace.after_move(move.seat, _time_taken(table, record, time)),
+        proposers=(),
+        silences=(Silence(to_act, time),) if to_act else (),
+    )
+    return after if to_act else replace(after, ending=ending_after(after, record, time))
+
+
+def _after_events(
+    before: Table,
+    record: ev.GameRecord,
+    time: datetime,
+    own: list[ev.TableEvent],
+    caused: list[rules.Event],
+    position: State | None,
+) -> Table:
+    table = replace(
+        before,
+        timeline=before.timeline.extended(),
+        updated_at=time,
+        copying=before.copying and record.role is Role.COPY,
+        logic_version=record.logic_version,
+    )
     for event in own:
-        if event.__class__ is ev.MovePlayed:
-            is_own = record.role is Role.PLAYER and record.command.__class__ is PlayMove
-            took = time - before.updated_at if is_own and before.updated_at else None
-            table = _play(table, event, tuple(caused), position, took)
+        if isinstance(event, ev.MovePlayed):
+            table = _play(table, event, tuple(caused), position, _time_taken(before, record, time))
             continue
         if isinstance(event, ev.MovesUndone):
             table = _owing_moves(table, event.to_version, record)
@@ -53,11 +97,13 @@ def evolve(table: Table, record: ev.GameRecord, time: datetime, position: State 
         table = _apply(table, event, caused, time)
     silences, stall = with_stall(before, table, record, time, silences_after(before, table, record, time))
     table = replace(table, silences=silences, stall=stall)
-    if table.status is not before.status:
-        table = replace(table, ending=ending_after(table, record, time))
-    if table.created.origin.tournament_id:
-        return replace(table, tally=tally_after(before, table, record, time))
-    return table
+    return table if table.status is before.status else replace(table, ending=ending_after(table, record, time))
+
+
+def _time_taken(before: Table, record: ev.GameRecord, time: datetime) -> timedelta | None:
+    """Only a move that the player made has one."""
+    is_own = record.command.__class__ is PlayMove and record.role is Role.PLAYER
+    return time - before.updated_at if is_own and before.updated_at else None
 
 
 def set_clock(table: Table, event: ev.ClockSet, time: datetime) -> Table:

@@ -24,6 +24,11 @@ class Timeline(NamedTuple):
     def extended(self) -> "Timeline":
         return Timeline(self.marks + _MARKS[_NO_MOVE], self.last_undo_version, self.shared)
 
+    def extended_by_move(self, seat: Seat, others: tuple[Seat, ...] = ()) -> "Timeline":
+        if others:
+            return self.extended().with_move(seat, others)
+        return Timeline(self.marks + _MARKS[1 << seat], self.last_undo_version, self.shared)
+
     def with_move(self, seat: Seat, others: tuple[Seat, ...] = ()) -> "Timeline":
         """The latest version holds a move that binds these seats."""
         mark = 1 << seat

@@ -6,6 +6,7 @@ from datetime import timedelta
 from functools import cache
 from random import Random
 from typing import get_args
+from unittest.mock import patch
 
 import pytest
 
@@ -210,6 +211,16 @@ def test_no_run_of_commands_gets_a_table_stuck_and_its_records_alone_rebuild_it(
         table = evolve(table, stored, time)
     assert vars(table) | {"game": None} == vars(sitting.table) | {"game": None}
     assert (table.game and table.game.state) == (sitting.game and sitting.game.state)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_short_way_for_a_lone_move_gives_the_same_table(seed):
+    table = Table("game")
+    for record, _, time in meddled_with(seed).log:
+        with patch("mag18_table.evolve._is_lone_move", return_value=False):
+            the_long_way = evolve(table, record, time)
+        table = evolve(table, record, time)
+        assert table == the_long_way
 
 
 @pytest.mark.parametrize("seed", SEEDS)
