@@ -17,7 +17,7 @@ from mag18_client import SeatPlan
 from mag18_gateway.json_requests import MAX_VALUES
 from mag18_local.launcher import launch
 
-SEED, MOVES, ROUNDS, READS, REFUSALS = 7, 400, 3, 400, 20
+SEED, MOVES, ROUNDS, READS, REFUSALS = 7, 400, 9, 300, 20
 GET_GAME = "/mag18_api.v1.ViewService/GetGame"
 GAMES = "/mag18_api.v1.GameService/"
 SEAT = CreateGameRequest(seats=[{}]).SerializeToString()
@@ -45,14 +45,15 @@ async def main() -> None:
         meters = Meters(backend, [backend.redis] if backend.redis else [])
         login = {"authorization": f"Bearer {backend.admin_token}"}
 
-        async def yardsticks(call: Callable[[], Awaitable[object]], times: int) -> float:
+        async def seconds(call: Callable[[], Awaitable[object]], times: int) -> float:
             await call()
-            yardstick = yardstick_seconds()
             before = sum(meters.cpu_seconds().values())
             for _ in range(times):
                 await call()
-            seconds = sum(meters.cpu_seconds().values()) - before
-            return seconds / times / yardstick
+            return (sum(meters.cpu_seconds().values()) - before) / times
+
+        async def yardsticks(call: Callable[[], Awaitable[object]], times: int) -> float:
+            return await seconds(call, times) / yardstick_seconds()
 
         async def post(path: str, body: bytes, kind: str, is_taken: bool = False) -> None:
             headers = login | {"content-type": f"application/{kind}", "content-encoding": "gzip"}
@@ -68,9 +69,9 @@ async def main() -> None:
             result = await admin.games.play(result, played.move)
         asking = gzip.compress(json.dumps({"gameId": game_id}).encode())
         reads = partial(admin.views.get, game_id), partial(post, GET_GAME, asking, "json", True)
-        rounds = [[await yardsticks(read, READS) for read in reads] for _ in range(ROUNDS)]
-        direct, web = map(median, zip(*rounds, strict=True))
-        print(f"GetGame: {direct:.4f} yardsticks over gRPC, {web:.4f} as JSON, {web / direct:.1f} times")
+        rounds = [[await seconds(read, READS) for read in reads] for _ in range(ROUNDS)]
+        direct, web = (1000 * median(column) for column in zip(*rounds, strict=True))
+        print(f"GetGame: {direct:.2f} ms over gRPC, {web:.2f} as JSON, {web / direct:.1f} times")
         for name, (rpc, data) in WIDE_PROTOS.items():
             direct = await yardsticks(partial(send, GAMES + rpc, data), REFUSALS)
             web = await yardsticks(partial(post, GAMES + rpc, gzip.compress(data), "proto"), REFUSALS)
