@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache
 
 from mag18.refusal import Refused
+from mag18_api.v1.log_pb2 import Receipt
 from mag18_store.chain import Entry, Record, hash_of, unseal
 from mag18_store.errors import HistoryChanged, NoSuchLog, NoSuchVersion
 from mag18_store.fairness import in_turns
@@ -100,6 +101,11 @@ class Reader(Generic[State, Record]):
         if len(stored) <= FEW_ENTRIES:
             return [unseal(log_id, sealed, self.model.decode) for sealed in stored]
         return [unseal(log_id, sealed, self.model.decode) async for sealed in in_turns(stored)]
+
+    async def receipt(self, log_id: str, snapshot: Snapshot[State]) -> Receipt | None:
+        """None if a failover has taken the snapshot's entry back meanwhile."""
+        latest = await self.entries(log_id, snapshot.version - 1, snapshot.version)
+        return latest[0].receipt if latest and latest[0].hash == snapshot.hash else None
 
     @contextmanager
     def following(self, log_id: str) -> Iterator[None]:

@@ -79,7 +79,6 @@ class Views:
         return view
 
     async def _receipt(self, snapshot: Snapshot[Table]) -> Receipt:
-        entries = await self._games.entries(snapshot.state.game_id, snapshot.version - 1, snapshot.version)
-        if not entries or entries[0].hash != snapshot.hash:
+        if (receipt := await self._games.receipt(snapshot.state.game_id, snapshot)) is None:
             raise Refused(HistoryChanged(self._games.model.kind))
-        return entries[0].receipt
+        return receipt

@@ -132,6 +132,4 @@ class Views:
             message.ClearField("announcements")
             for entrant in message.entrants:
                 entrant.ClearField("rating")
-        latest = await self._logs.entries(tournament_id, head.version - 1, head.version)
-        # A failover may have taken that entry back meanwhile.
-        return Shown(message, next((entry.receipt for entry in latest if entry.hash == head.hash), None))
+        return Shown(message, await self._logs.receipt(tournament_id, head))
