@@ -16,6 +16,12 @@ def check_impartial(before: Tournament, after: Tournament, actor: Actor) -> None
         raise Refused(RefereeIsPlaying())
 
 
+def check_may_rule_at_tables(state: Tournament, account_id: str) -> None:
+    """A game knows only its own players, but a ruling at any table moves every entrant's place."""
+    if account_id in _rated_players(state):
+        raise Refused(RefereeIsPlaying())
+
+
 def _rated_players(state: Tournament) -> set[str | None]:
     """Whoever has sat in a rated game stays one of them, whatever becomes of their entry or of the setting."""
     games = [game for game in state.games if game.settings.rated]

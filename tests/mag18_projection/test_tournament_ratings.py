@@ -1,6 +1,7 @@
 import pytest
 
 from mag18_api.v1.streams_pb2 import TournamentRow
+from mag18_client import NameReferee, PausePlay
 from mag18_shared.tournament_lists import TournamentLists
 from mag18_shared.tournaments import TournamentReader
 from tests.mag18_projection.rated import RATED, beat, settled
@@ -107,3 +108,24 @@ async def test_a_tournament_in_which_its_organiser_plays_cannot_be_made_rated(ba
     await cup.host.register(cup.id)
     with api_error("REFEREE_IS_PLAYING"):
         await cup.host.change_settings(cup.id, {"game.rated": True}, **WHY)
+
+
+async def test_an_entrant_of_a_rated_tournament_rules_at_no_other_table(backend):
+    cup = await open_cup(backend.new_player, 4, unclaimed=[4], table_size=2, rounds=1, game=RATED)
+    await backend.admin.tournaments.claim(cup.id, cup.codes[4])
+    await cup.host.advance(cup.id)
+    admins, other = sorted((await cup.view()).rounds[0].tables, key=lambda table: 4 not in entrants_at(table))
+    game_id = (await cup.game(1, other.table, lambda view: view.legal_moves)).game_id
+    with api_error("REFEREE_IS_PLAYING"):
+        await backend.admin.games.intervene(game_id, PausePlay(), "A rival leads")
+
+    rival, neutral = cup.players[min(entrants_at(admins))], await backend.new_player(scopes=["play", "admin"])
+    with api_error("NOT_REFEREE"):
+        await rival.client.games.intervene(game_id, PausePlay(), "A rival leads")
+    await neutral.client.games.intervene(game_id, NameReferee(rival.account_id), "At hand")
+    with api_error("REFEREE_IS_PLAYING"):
+        await rival.client.games.intervene(game_id, PausePlay(), "A rival leads")
+
+
+def entrants_at(table):
+    return [seat.entrant for seat in table.seats]

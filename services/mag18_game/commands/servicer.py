@@ -8,6 +8,7 @@ from mag18.words import OldRule
 from mag18_api.convert import MalformedField, enum_numbers, from_proto, to_proto
 from mag18_api.v1 import game_service_pb2 as pb
 from mag18_api.v1 import orders_pb2, words_pb2
+from mag18_competition.impartiality import check_may_rule_at_tables
 from mag18_game.commands.beside_the_log import BesideTheLog
 from mag18_game.commands.create_game import GameCreator
 from mag18_game.commands.give_orders import OrderTaker
@@ -19,6 +20,7 @@ from mag18_runtime.callers import Caller, Scope, needs
 from mag18_runtime.command_rpcs import add_command_rpcs
 from mag18_runtime.concurrency import Lane
 from mag18_runtime.runtime import Runtime
+from mag18_shared.tournaments import TournamentReader
 from mag18_store.fairness import take_turn
 from mag18_table import commands
 from mag18_table.access import own_seat
@@ -43,6 +45,7 @@ class GameServicer(BesideTheLog):
         super().__init__(runtime)
         self._games, self._creator, self._queues = games, creator, runtime.admission.queues
         self._order_book, self._order_taker, self._orders_changed = order_book, order_taker, orders_changed
+        self._tournaments = runtime.shared(TournamentReader)
 
     async def _send(self, kind: type[commands.Command], request: Any, caller: Caller) -> pb.CommandResult:
         """A request has the fields of its command, and of the options that apply to it."""
@@ -50,6 +53,8 @@ class GameServicer(BesideTheLog):
         version = _expected_version(request)
         if account_ids := accounts_named(command):
             await self._creator.check_accounts(account_ids)
+        if isinstance(command, commands.Intervene):
+            await self._check_impartial(request.game_id, caller)
         dry_run = getattr(request, "dry_run", False)
         secret = getattr(request, "link_secret", "")
         link = await self._links.check(request.game_id, caller.account_id, secret) if secret else None
@@ -57,6 +62,15 @@ class GameServicer(BesideTheLog):
         if with_legal_moves := getattr(request, "with_legal_moves", False):
             await take_turn()
         return result_of(outcome, with_legal_moves)
+
+    async def _check_impartial(self, game_id: str, caller: Caller) -> None:
+        table = (await self._logs.read(game_id, caller)).state
+        tournament_id, may_rule = (
+            table.created.origin.tournament_id,
+            caller.is_admin or caller.account_id in table.referees,
+        )
+        if tournament_id and table.settings.rated and may_rule:
+            check_may_rule_at_tables((await self._tournaments.load(tournament_id)).state.tournament, caller.account_id)
 
     @needs(Scope.PLAY)
     async def CreateGame(self, request: pb.CreateGameRequest, caller: Caller) -> pb.CreateGameResponse:
