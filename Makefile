@@ -97,7 +97,7 @@ cluster: install ## Serve in the production shape: a Redis Cluster, two of each 
 
 chaos: programs ## Play on such a cluster through FAULTS=100 faults and MOVES=50000 moves, then check everything
 	@exec $(BIN)/python -m tests.chaos --faults $(or $(FAULTS),100) --moves $(or $(MOVES),50000) --seed $(or $(SEED),18) \
-		--pause $(or $(PAUSE),0) --replicas-required $(or $(REPLICAS_REQUIRED),1)
+		--pause $(or $(PAUSE),0) $(if $(REPLICAS_REQUIRED),--replicas-required $(REPLICAS_REQUIRED))
 
 bench: install ## Measure the engine against its targets
 	@$(BIN)/python -m benchmarks $(CORPUS)

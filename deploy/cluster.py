@@ -102,7 +102,7 @@ async def production_shape(
     proxy = Proxy(folder, grpc_port, web_port)
     async with AsyncExitStack() as stack:
         redis = await stack.enter_async_context(local_cluster(folder / "redis", password=secrets.token_hex(16)))
-        settings = {"MAG18_REDIS_URL": redis.url, "MAG18_REPLICAS_REQUIRED": "1", "MAG18_SERVER": proxy.inner_address}
+        settings = {"MAG18_REDIS_URL": redis.url, "MAG18_SERVER": proxy.inner_address}
         settings |= {"MAG18_TRUSTED_PROXIES": HOST, "MAG18_PUBLIC_URL": proxy.web_url}
         counts = dict.fromkeys(service_names(), 2) | dict(replicas or {})
         backend = await stack.enter_async_context(

@@ -130,6 +130,7 @@ class BatchingConnection:
             *touched, replicas = [await self._read() for _ in confirmation]
         if b"OK" in touched and isinstance(replicas, int) and replicas >= self._replicas_required:
             return replies
+        self.is_inspected = False  # By the next batch, fewer replicas may be in touch.
         self._servers.suspect()
         full = [reply for reply in touched if isinstance(reply, redis_errors.OutOfMemoryError)]
         return [

@@ -12,6 +12,8 @@ from mag18_store.topology import Address, Topology
 
 # `redis-cli --rdb` is listed as a replica too, but listens on no port.
 _REPLICA = re.compile(rb"^slave\d+:.*port=[1-9]", re.MULTILINE)
+# One that is still loading its copy has confirmed no offset. `lag` is the seconds since it was last heard from.
+_IN_TOUCH = re.compile(rb"^slave\d+:.*state=online,offset=[1-9]\d*,lag=[012]\b", re.MULTILINE)
 _RISKS = {
     b"maxmemory_policy:noeviction": "Redis may evict keys: set maxmemory-policy to noeviction.",
     b"aof_enabled:1": "Redis keeps no append-only file: set appendonly to yes.",
@@ -22,7 +24,7 @@ UNCONFIRMED = "Redis has replicas, and a failover can lose acknowledged moves: u
 
 class Inspector:
     def __init__(self, topology: Topology, replicas_required: int | None) -> None:
-        """With no number of replicas given, one is required of each primary that has any."""
+        """With no number of replicas given, all that are in touch are required, since any may be elected."""
         self._topology, self._replicas_required = topology, replicas_required
         self._had_replicas = False
         self.expected_ids: dict[str, str] = {}
@@ -41,7 +43,12 @@ class Inspector:
         return 0
 
     async def replicas_only(self, _: Address, ask: Ask) -> int:
-        return int(await self.has_replicas(ask)) if self._replicas_required is None else self._replicas_required
+        if self._replicas_required is not None:
+            return self._replicas_required
+        if not await self.has_replicas(ask):
+            return 0
+        [report] = await ask([("INFO", "replication")])
+        return max(1, len(_IN_TOUCH.findall(_answer(report))))
 
     async def has_replicas(self, ask: Ask) -> bool:
         """A replica that is out of touch counts, since a failover to it is just what loses moves."""

@@ -93,7 +93,7 @@ class Store:
     ) -> Self:
         """Connect to a redis://, rediss:// or unix:// URL: a lone server, or any nodes of a cluster.
 
-        By default one replica is required of each primary that has any. Data that is not whole is refused, now and
+        By default every replica that is in touch is required. Data that is not whole is refused, now and
         later (see `identity`), unless `checked` is false, which is for the tools that mend it.
         """
         if not 1 <= partitions <= MAX_PARTITIONS:

@@ -25,18 +25,20 @@ def main(
     seed: int = 18,
     tables: int = 8,
     pause: float = 0,
-    replicas_required: int = 1,
+    replicas_required: int | None = None,
 ):
     """Play on the production shape through faults, and check that nothing was lost. Exits with 1 if anything was."""
 
     async def run():
-        environment = {"MAG18_REPLICAS_REQUIRED": str(replicas_required), "MAG18_ARCHIVE_AFTER_SECONDS": "20"}
+        environment = {"MAG18_ARCHIVE_AFTER_SECONDS": "20"}
+        if replicas_required is not None:
+            environment["MAG18_REPLICAS_REQUIRED"] = str(replicas_required)
         async with archiving_cluster(folder, environment) as (cluster, storage):
             with progress("Faults", faults) as advance:
                 options = {"seed": seed, "tables": tables, "moves": moves, "most_players": 6, "pause_seconds": pause}
                 plan = schedule(faults, Random(seed))
                 return await play_through(
-                    cluster, storage, plan, is_replicated=replicas_required > 0, after_each=advance, **options
+                    cluster, storage, plan, is_replicated=replicas_required != 0, after_each=advance, **options
                 )
 
     folder, began = Path(tempfile.mkdtemp(prefix="mag18-chaos-")), time.monotonic()

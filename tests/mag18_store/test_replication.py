@@ -1,4 +1,6 @@
 import asyncio
+import os
+import signal
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 
@@ -95,6 +97,34 @@ async def test_a_lone_server_needs_its_replica_from_when_it_has_one(pair):
         with refused(errors.NotReplicated()):
             await store.ping()
         await rash.ping()
+
+
+async def test_every_replica_in_touch_must_confirm_and_a_silent_one_is_left_behind(pair, tmp_path):
+    (primary, port), (first, _) = pair
+    [second_port] = free_ports(1)
+
+    async def both_have_confirmed():
+        await store.redis.incr("side:a")
+        report = await primary.info("replication")
+        return all(report[name]["offset"] for name in ("slave0", "slave1"))
+
+    async with (
+        server_at(tmp_path / "second", url_of(second_port), f"--port {second_port}") as second,
+        await Store.open(url_of(port)) as store,
+    ):
+        for replica in (first, second):
+            await follow(replica, port)
+        await eventually(both_have_confirmed)
+        await persistently(store.ping)
+        pid = (await second.info("server"))["process_id"]
+        os.kill(pid, signal.SIGSTOP)
+        try:
+            with refused(errors.NotReplicated()):
+                await store.redis.set("side:b", 1)
+            await persistently(partial(store.redis.set, "side:b", 2))
+            assert await first.get("side:b") == b"2"
+        finally:
+            os.kill(pid, signal.SIGCONT)
 
 
 async def test_a_cluster_needs_a_replica_by_default_even_one_that_was_cut_off_before_the_start(
